@@ -1,0 +1,1 @@
+"""The plug-in interface, and the controllers that are built on it."""

@@ -1,0 +1,1 @@
+"""The built-in controllers. They use nothing that a plug-in could not."""

@@ -1,0 +1,76 @@
+"""The 5G baselines, which know nothing of positions."""
+
+import math
+
+import numpy as np
+
+from netsim.compiled import Array
+from netsim.controllers.interface import Controller, Decision, Setup, Wake
+from netsim.controllers.observation import Observation
+from netsim.controllers.procedures import Children, Neighbours, Procedure, p1, p2, p3
+from netsim.errors import InputError
+from netsim.radio.codebook import DATA_LEVELS
+
+
+class Exhaustive(Controller):
+    """The 5G baseline: P-1 over every pair of wide beams, then P-2 and P-3.
+
+    `sweep_level` and `ssb_period_ms` default to the scenario's. Each round of P-2 and P-3 goes
+    `descent` levels down; then, every `track_period_ms`, they try `track_reach` beams each side.
+    """
+
+    wake_on = Wake.NEW | Wake.FAILED
+
+    def __init__(
+        self,
+        sweep_level: int | None = None,
+        ssb_period_ms: int | None = None,
+        descent: int = 5,
+        track_period_ms: float = 20,
+        track_reach: int = 1,
+    ) -> None:
+        if sweep_level not in (None, *range(1, DATA_LEVELS[-1] + 1)):
+            raise InputError(f"sweep_level must be 1 to {DATA_LEVELS[-1]}")
+        if not all(isinstance(count, int) and count >= 1 for count in (descent, track_reach)):
+            raise InputError("descent and track_reach must be whole numbers, at least 1")
+        if not track_period_ms >= 0:
+            raise InputError("track_period_ms must not be negative")
+        self._sweep_level, self._ssb_period_ms, self._descent = sweep_level, ssb_period_ms, descent
+        self._track_period_ns = track_period_ms * 1e6
+        self._track = Procedure(p2(Neighbours(track_reach)), p3(Neighbours(track_reach)))
+
+    def start(self, setup: Setup) -> None:
+        level = self._sweep_level or setup.protocol.sweep_level
+        period_ms = self._ssb_period_ms or setup.protocol.ssb_period_ms
+        rounds = math.ceil((DATA_LEVELS[-1] - level) / self._descent)
+        narrower = Children(self._descent)
+        self._align = Procedure(
+            p1(level, period_ms), *[p2(narrower), p3(narrower)] * rounds, wake=True
+        )
+        self._refined_ns = np.zeros(setup.rows, int)
+
+    def decide(self, seen: Observation) -> Decision:
+        return Decision(start=self.procedures(seen, ~seen.tracking, seen.tracking))
+
+    def procedures(self, seen: Observation, align: Array, track: Array) -> dict[Procedure, Array]:
+        """Start a sweep on the rows of `align`, and refinement, when due, on those of `track`."""
+        rows = seen.row
+        due = track & ~seen.busy & (self._refined_ns[rows] <= seen.time_ns - self._track_period_ns)
+        self._refined_ns[rows[due | align]] = seen.time_ns
+        return {self._align: align, self._track: due}
+
+
+class Exhaustive5ms(Exhaustive):
+    """`exhaustive` with bursts every 5 ms, the fastest that the standard allows."""
+
+    def start(self, setup: Setup) -> None:
+        self._ssb_period_ms = self._ssb_period_ms or 5
+        super().start(setup)
+
+
+class Hierarchical(Exhaustive):
+    """`exhaustive` from level 2, whose 8 x 8 pairs fit in one burst."""
+
+    def start(self, setup: Setup) -> None:
+        self._sweep_level = self._sweep_level or 2
+        super().start(setup)

@@ -1,0 +1,121 @@
+"""What a controller sees: one row for each link end that is due a decision."""
+
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from netsim.compiled import Array
+from netsim.fixes import ECHO, OWN, PARTNER, SENSED
+from netsim.timebase import FRAME_SLOTS, SLOT_NS
+
+LEAD, FOLLOWER = 0, 1
+
+_Scalar = TypeVar("_Scalar", bound=np.generic)
+
+
+class _Column(Generic[_Scalar]):
+    """An attribute that reads the field of its own name from `table`."""
+
+    def __init__(self, dtype: type[_Scalar]) -> None:
+        self.dtype = dtype
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    def __get__(self, holder: Any, owner: type | None = None) -> NDArray[_Scalar]:
+        return self if holder is None else holder.table[self._name]  # type: ignore[return-value]
+
+
+@dataclass(frozen=True)
+class Motion:
+    """A vehicle's motion as it was `age_s` ago. What is not known is NaN."""
+
+    table: Array  # (row,) of FIX
+    now_s: float
+
+    position_m = _Column(np.float64)  # (row, 2)
+    heading_rad = _Column(np.float64)  # anticlockwise from +x
+    speed_mps = _Column(np.float64)
+
+    @property
+    def age_s(self) -> Array:
+        return self.now_s - self.table["time_s"]
+
+    @property
+    def has_position(self) -> Array:
+        return ~np.isnan(self.position_m[:, 0])
+
+    @property
+    def has_heading(self) -> Array:
+        return ~np.isnan(self.heading_rad)
+
+    @property
+    def has_speed(self) -> Array:
+        return ~np.isnan(self.speed_mps)
+
+
+@dataclass(frozen=True)
+class Observation:
+    """The arrays are the controller's to keep. Events are those since that row's last call."""
+
+    time_ns: int
+    table: Array  # (row,) of STATUS: the columns below, for compiled controllers
+    fixes: Array  # (row, source) of FIX: the four motions below
+    # (row, codeword): this end's codewords as probed since its last call, per subcarrier.
+    # NaN if not probed, -inf if probed and not detected.
+    rsrp_dbm: Array
+
+    row = _Column(np.int64)  # below `Setup.rows`, and fixed for the link's life: index state by it
+    link = _Column(np.int64)
+    node = _Column(np.int64)
+    role = _Column(np.int64)  # LEAD or FOLLOWER
+    codebook = _Column(np.int64)  # a place in `Setup.codebooks`
+    beam = _Column(np.int64)  # the data codeword in use, or -1
+    best_beam = _Column(np.int64)  # the truth for this frame; -1 unless `needs_truth`
+    sinr_db = _Column(np.float64)  # measured here over the last frame's data, or NaN
+    partner_sinr_db = _Column(np.float64)  # as reported for that frame, or NaN
+    new = _Column(np.bool_)  # event: the link formed, so reset this row's state
+    failed = _Column(np.bool_)  # event: a beam failure was declared
+    finished = _Column(np.bool_)  # event: a procedure stopped
+    tracking = _Column(np.bool_)  # false while aligning
+    busy = _Column(np.bool_)  # a procedure is running
+    sweeping = _Column(np.bool_)  # it has SSBs still to send
+
+    def __len__(self) -> int:
+        return len(self.table)
+
+    @property
+    def time_s(self) -> float:
+        return self.time_ns / 1e9
+
+    @property
+    def at_frame_start(self) -> bool:
+        return self.time_ns % (FRAME_SLOTS * SLOT_NS) == 0
+
+    @property
+    def own(self) -> Motion:
+        """This vehicle, by its own receiver."""
+        return Motion(self.fixes[:, OWN], self.time_s)
+
+    @property
+    def partner(self) -> Motion:
+        """The partner, as it last said."""
+        return Motion(self.fixes[:, PARTNER], self.time_s)
+
+    @property
+    def sensed(self) -> Motion:
+        """The partner, by this vehicle's sensors."""
+        return Motion(self.fixes[:, SENSED], self.time_s)
+
+    @property
+    def echo(self) -> Motion:
+        """This vehicle, as the partner last sensed it."""
+        return Motion(self.fixes[:, ECHO], self.time_s)
+
+
+STATUS = np.dtype(
+    [(name, it.dtype) for name, it in vars(Observation).items() if isinstance(it, _Column)],
+    align=True,
+)

@@ -1,0 +1,126 @@
+"""Procedures: measurements that a controller hands to the protocol, to run without it.
+
+The lead end of a link plays the gNB's part and sends the reference signals. The follower measures.
+"""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+
+import numpy as np
+
+from netsim.compiled import Array
+from netsim.errors import InputError
+from netsim.radio.codebook import Codebook
+from netsim.scenario.settings import SSB_PERIODS_MS
+
+_NONE = np.empty(0, int)
+
+
+class Beams(ABC):
+    """Which codewords an end tries in a step. Subclasses are frozen dataclasses."""
+
+    @abstractmethod
+    def among(self, codebook: Codebook, beam: int) -> Array:
+        """The codewords to try when on `beam` (-1 for none). With none to try, the end holds."""
+
+
+@dataclass(frozen=True)
+class Hold(Beams):
+    """Stay on the present beam."""
+
+    def among(self, codebook: Codebook, beam: int) -> Array:
+        return _NONE
+
+
+@dataclass(frozen=True)
+class Listed(Hold):
+    """The codewords that this end gave in `Decision.probes` when the procedure started."""
+
+
+@dataclass(frozen=True)
+class Level(Beams):
+    """A whole level, or every data codeword of a codebook without levels."""
+
+    level: int
+
+    def among(self, codebook: Codebook, beam: int) -> Array:
+        return codebook.at_level(self.level)
+
+
+@dataclass(frozen=True)
+class Neighbours(Beams):
+    """The present beam, and `reach` more on each side."""
+
+    reach: int = 1
+
+    def among(self, codebook: Codebook, beam: int) -> Array:
+        return codebook.neighbours(beam, self.reach) if beam >= 0 else _NONE
+
+
+@dataclass(frozen=True)
+class Children(Beams):
+    """The narrower beams within the present one, `depth` levels down."""
+
+    depth: int = 1
+
+    def among(self, codebook: Codebook, beam: int) -> Array:
+        return codebook.children(beam, self.depth) if beam >= 0 else _NONE
+
+
+HOLD = Hold()
+
+
+@dataclass(frozen=True)
+class Step:
+    """Probe every pair of the lead's and the follower's beams, then use the strongest pair.
+
+    Probes are CSI-RS, or SSBs if `ssb_period_ms` is given. Where the lead tries beams, the result
+    takes a report, and a change of its beam takes the switch delay too.
+    """
+
+    lead: Beams = HOLD
+    follower: Beams = HOLD
+    ssb_period_ms: int | None = None
+    use_strongest: bool = True
+
+    def __post_init__(self) -> None:
+        if not (isinstance(self.lead, Beams) and isinstance(self.follower, Beams)):
+            raise InputError("a Step takes Beams, such as Level(3), Neighbours() or Listed()")
+        if self.ssb_period_ms not in (None, *SSB_PERIODS_MS):
+            raise InputError(f"ssb_period_ms must be one of {SSB_PERIODS_MS}")
+
+
+def p1(level: int, ssb_period_ms: int) -> Step:
+    """Both ends sweep a level, on SSBs."""
+    return Step(Level(level), Level(level), ssb_period_ms)
+
+
+def p2(beams: Beams) -> Step:
+    """The lead refines its beam."""
+    return Step(lead=beams)
+
+
+def p3(beams: Beams) -> Step:
+    """The follower refines its beam."""
+    return Step(follower=beams)
+
+
+@dataclass(frozen=True, init=False)
+class Procedure:
+    """Steps, run in turn. It stops early if a step detects nothing or cannot report.
+
+    With `wake`, the controller is called in the slot after it stops. Starting one replaces any
+    other on that link, so `Procedure()` cancels; asking for the one that is running does nothing.
+    """
+
+    steps: tuple[Step, ...]
+    wake: bool
+
+    def __init__(self, *steps: Step, wake: bool = False) -> None:
+        if not all(isinstance(step, Step) for step in steps):
+            raise InputError("write Procedure(step, step, ...), with steps from p1, p2, p3 or Step")
+        object.__setattr__(self, "steps", steps)
+        object.__setattr__(self, "wake", wake)
+
+
+TRY_LISTED = Procedure(Step(Listed(), Listed()))

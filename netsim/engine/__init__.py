@@ -1,0 +1,1 @@
+"""The one simulator: `observe()`, then `step(decision)`."""

@@ -1,0 +1,168 @@
+"""Checks a Decision and carries it out. Nothing changes unless all of it is valid."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+from simpy.events import ProcessGenerator
+
+from netsim.compiled import Array, kernel
+from netsim.controllers.interface import KEEP, Decision
+from netsim.controllers.procedures import TRY_LISTED
+from netsim.errors import DecisionError
+from netsim.protocol.links import Links
+from netsim.protocol.probing import abandon
+from netsim.protocol.procedures import Procedures
+
+_NO_PROBES = np.empty((0, 0), int)
+
+
+class Executor:
+    def __init__(self, links: Links) -> None:
+        self._links = links
+        self._procedures = Procedures(links)
+        lead, follower = links.world.codebooks[0], links.world.codebooks[-1]
+        self._sizes = (len(lead), len(follower))
+        self._data_sizes = (lead.data_size, follower.data_size)
+
+    def carry_out(self, decision: Decision, rows: Array) -> None:
+        """`rows` are those that were observed: each link's lead, then its follower."""
+        if not isinstance(decision, Decision):
+            raise DecisionError(f"decide must return a Decision, not {type(decision).__name__}")
+        links, beam, probes = self._links, None, _NO_PROBES
+        if decision.beam is not None:
+            beam = _codewords("beam", decision.beam, 1, len(rows), self._data_sizes).ravel()
+        if not hasattr(decision.start, "items"):
+            raise DecisionError("start must be a dict of {procedure: mask of rows}")
+        requests = [
+            (self._procedures.plan(procedure), _mask(mask, len(rows)))
+            for procedure, mask in decision.start.items()
+        ]
+        if decision.probes is not None:
+            probes = _codewords("probes", decision.probes, 2, len(rows), self._sizes)
+            if probes.shape[1] > max(self._sizes):
+                raise DecisionError(f"probes lists more than {max(self._sizes)} codewords a row")
+            unasked = (probes >= 0).any(axis=1)
+            for _, mask in requests:
+                unasked &= ~(mask[::2] | mask[1::2]).repeat(2)
+            requests.append((self._procedures.plan(TRY_LISTED), unasked))
+
+        if beam is not None and _choose(links.state, rows, beam, links.next_slot):
+            for slot in set(links.state["held_slot"][links.state["held_beam"] >= 0].tolist()):
+                links.env.process(self._release(slot))
+        if requests:
+            asked = np.array([mask for _, mask in requests], bool)
+            for index, (plan, _) in enumerate(requests):
+                ticket, listed = self._procedures.new_ticket(), links.lists.listed
+                if _claim(links.state, listed, rows, asked, index, probes, plan.id, ticket):
+                    self._procedures.start(ticket, plan)
+
+    def _release(self, slot: int) -> ProcessGenerator:
+        """Let the leads' held choices through, once the switch delay is over."""
+        yield self._links.until(slot)
+        state = self._links.state
+        for link in (state[seat] for seat in np.flatnonzero(state["held_slot"] == slot)):
+            if link["held_beam"] >= 0:
+                link["beam"][0] = link["working"][0] = link["held_beam"]
+                link["held_beam"], link["changed"] = KEEP, True
+
+
+def _codewords(name: str, values: ArrayLike, axes: int, rows: int, sizes: tuple[int, int]) -> Array:
+    """A checked (row, any) array of integers."""
+    try:
+        given = np.asarray(values)
+    except ValueError:
+        raise DecisionError(f"{name} has rows of unequal length; pad them with -1") from None
+    if given.ndim != axes or len(given) != rows:
+        wanted = f"({rows},)" if axes == 1 else f"({rows}, any)"
+        raise DecisionError(f"{name} has shape {given.shape}; this observation needs {wanted}")
+    if given.dtype.kind not in "iu":
+        if given.dtype.kind != "f":
+            raise DecisionError(f"{name} must hold codeword numbers, not {given.dtype}")
+        if not (whole := (given == given.round()) & (abs(given) < 2**31)).all():
+            raise DecisionError(f"{name} must hold codeword numbers, not {given[~whole][0]}")
+    table = np.array(given if axes == 2 else given[:, None], int, order="C")
+    row, value = _first_outside(table, sizes)
+    if row >= 0:
+        kind = "data codeword" if axes == 1 else "codeword"
+        raise DecisionError(
+            f"{name}[{row}] has {value}, which is no {kind}: "
+            f"use 0 to {sizes[row % 2] - 1}, or -1 for none"
+        )
+    return table
+
+
+def _mask(values: ArrayLike, rows: int) -> Array:
+    mask = np.asarray(values)
+    if mask.shape != (rows,) or (rows and mask.dtype != bool):
+        raise DecisionError(
+            f"a procedure's mask must be {rows} booleans, not {mask.dtype} of shape {mask.shape}"
+        )
+    return mask.astype(bool, copy=False)
+
+
+@kernel
+def _first_outside(table: Array, sizes: tuple[int, int]) -> tuple[int, int]:
+    for row in range(len(table)):
+        for value in table[row]:
+            if not KEEP <= value < sizes[row % 2]:
+                return row, value
+    return -1, 0
+
+
+@kernel
+def _choose(links: Array, rows: Array, beam: Array, slot: int) -> bool:
+    """Set beams, and say whether any lead's choice is newly held back."""
+    held = False
+    for index in range(len(rows)):
+        link, role = links[rows[index] // 2], rows[index] % 2
+        if beam[index] == KEEP:
+            continue
+        if beam[index] == link.beam[role]:
+            link.held_beam = link.held_beam if role else KEEP
+        elif role == 0 and slot < link.switch_slot:
+            if link.held_beam == KEEP:
+                link.held_slot, held = link.switch_slot, True
+            link.held_beam = beam[index]
+        else:
+            link.beam[role] = link.working[role] = beam[index]
+            link.changed = True
+    return held
+
+
+@kernel
+def _request_of(asked: Array, lead: int) -> int:
+    """The last request of a link's lead, or else of its follower, or -1."""
+    for row in (lead, lead + 1):
+        for request in range(len(asked) - 1, -1, -1):
+            if asked[request, row]:
+                return request
+    return -1
+
+
+@kernel
+def _claim(
+    links: Array,
+    listed: Array,
+    rows: Array,
+    asked: Array,
+    request: int,
+    probes: Array,
+    procedure: int,
+    ticket: int,
+) -> bool:
+    """Give a ticket to the links that make a request, unless it is already running on them."""
+    claimed = False
+    for lead in range(0, len(rows), 2):
+        seat = rows[lead] // 2
+        link = links[seat]
+        if _request_of(asked, lead) != request or link.procedure == procedure:
+            continue
+        abandon(link)
+        link.procedure, link.ticket, claimed = procedure, ticket, True
+        for role in range(2):
+            count = 0
+            for place in range(probes.shape[1]):
+                if probes[lead + role, place] >= 0:
+                    listed[seat, role, count] = probes[lead + role, place]
+                    count += 1
+            listed[seat, role, count : count + 1] = KEEP
+    return claimed

@@ -1,0 +1,60 @@
+"""The loop that lets a controller drive a simulator."""
+
+import math
+from collections.abc import Callable
+from time import perf_counter
+
+from netsim.controllers.interface import Controller, Decision
+from netsim.engine.simulator import Simulator
+from netsim.errors import ControllerError, DecisionError, InputError, own_traceback
+from netsim.world.world import World
+
+_NOTHING = Decision()
+
+
+class Driver:
+    """A controller and a simulator of its own. `decide_s` is the controller's time on `clock`."""
+
+    def __init__(
+        self,
+        world: World,
+        controller: Controller,
+        name: str | None = None,
+        *,
+        trace: bool = False,
+        clock: Callable[[], float] = perf_counter,
+    ) -> None:
+        self.controller, self.name = controller, name or type(controller).__name__
+        self.simulator = Simulator(
+            world, controller.wake_on, needs_truth=controller.needs_truth, trace=trace
+        )
+        self._clock, started_s = clock, clock()
+        try:
+            controller.setup = self.simulator.setup
+            controller.start(self.simulator.setup)
+        except Exception as error:
+            raise self._blame(error) from error
+        self.decide_s = clock() - started_s
+
+    def run(self, until_ns: float = math.inf) -> Simulator:
+        """Run to the end, or to the first decision at or after `until_ns`."""
+        simulator, clock = self.simulator, self._clock
+        while not simulator.done and simulator.now_ns < until_ns:
+            seen, started_s = simulator.observe(), clock()
+            try:
+                decision = self.controller.decide(seen) if len(seen) else _NOTHING
+            except Exception as error:
+                raise self._blame(error) from error
+            self.decide_s += clock() - started_s
+            try:
+                simulator.step(decision)
+            except DecisionError as error:
+                raise self._blame(error) from None
+        return simulator
+
+    def _blame(self, error: Exception) -> ControllerError:
+        cause = f" {error}" if isinstance(error, InputError) else f"\n{own_traceback(error)}"
+        return ControllerError(
+            f"controller '{self.name}' failed at {self.simulator.now_ns / 1e9:.3f} s "
+            f"of seed {self.simulator.world.seed}:{cause}"
+        )

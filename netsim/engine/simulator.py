@@ -1,0 +1,167 @@
+"""The stepped simulator. One clock process runs the slots between SimPy's other events.
+
+Within a tick, in this order:
+1. timers: procedures' steps, pairs that form or end, and users' processes;
+2. links whose last slot confirmed an alignment or completed a beam failure change phase;
+3. the controller decides, if it is due;
+4. the slot that starts on this tick runs.
+So whatever happens during a slot takes effect in the next.
+"""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+import simpy
+from simpy.events import EventPriority, ProcessGenerator
+
+from netsim.controllers.interface import Decision, Setup, Wake
+from netsim.controllers.observation import Observation
+from netsim.engine.deciding import Executor
+from netsim.engine.observing import observe
+from netsim.errors import InputError
+from netsim.protocol.air import open_air, run_slots
+from netsim.protocol.links import Links, Traced
+from netsim.records.alignments import Alignment
+from netsim.records.metrics import Tally
+from netsim.records.slots import IDLE, SlotLog
+from netsim.streams import Stream, generator
+from netsim.timebase import CHUNK_SLOTS, FRAME_SLOTS, SLOT_NS
+from netsim.world.world import World
+
+_LAST = EventPriority(2)  # after SimPy's urgent and normal events
+
+
+class _Tick(simpy.Event):
+    """A timeout that comes after every other event of its time."""
+
+    def __init__(self, env: simpy.Environment, delay_ns: int) -> None:
+        super().__init__(env)
+        self._ok, self._value = True, None
+        env.schedule(self, _LAST, delay_ns)
+
+
+class Simulator:
+    """Runs a world from one decision to the next. It starts at its first decision, at time 0.
+
+    `env` is its SimPy environment, in integer nanoseconds; users may add processes to it.
+    Each of `listeners` is given the SlotLog of every 100 ms.
+    """
+
+    def __init__(
+        self,
+        world: World,
+        wake_on: Wake = Wake.NEVER,
+        *,
+        needs_truth: bool = False,
+        trace: bool = False,
+    ) -> None:
+        scenario = world.scenario
+        self.world = world
+        self.env = simpy.Environment()
+        self.done = False
+        self._links = links = Links(self.env, world, wake_on, trace)
+        self._executor = Executor(links)
+        self._needs_truth = needs_truth
+        self._tally = Tally(world.seats, links.rules.threshold_lin)
+        self.listeners: list[Callable[[SlotLog], None]] = [self._tally.add]
+        self.setup = Setup(
+            *(2 * world.seats, world.codebooks, generator(world.seed, Stream.CONTROLLER)),
+            *(links.rules.noise_dbm, scenario.radio, scenario.protocol, scenario.sensing),
+        )
+        self.env.process(self._clock())
+        self._run_to_decision()
+
+    @property
+    def now_ns(self) -> int:
+        return self._links.now_ns
+
+    @property
+    def links(self) -> list[int]:
+        """The ids of the links that exist now."""
+        state = self._links.state
+        return sorted(state["id"][state["phase"] != IDLE].tolist())
+
+    @property
+    def alignments(self) -> list[Alignment]:
+        """Every alignment and recovery that is over, in the order in which they began."""
+        return sorted(self._links.alignments, key=lambda it: (it.start_ms, it.link))
+
+    @property
+    def trace(self) -> list[Traced]:
+        """The protocol's events so far, if the simulator was made with `trace=True`."""
+        return self._links.trace or []
+
+    @property
+    def pair_slots(self) -> int:
+        return self._tally.pair_slots
+
+    def observe(self) -> Observation:
+        """What the controller sees now. It has no rows where there are no links, or at the end."""
+        return self._seen
+
+    def step(self, decision: Decision) -> None:
+        """Carry out a decision on the observed rows, and run to the next decision or the end."""
+        if self.done:
+            raise InputError("the run is over; check `done` before `step`")
+        self._executor.carry_out(decision, self._rows)
+        self._run_to_decision()
+
+    def block(self, link: int, loss_db: float = math.inf) -> None:
+        """Take `loss_db` from a link's direct path, from the next slot until `unblock`."""
+        state = self._links.state
+        seats = np.flatnonzero((state["id"] == link) & (state["phase"] != IDLE))
+        if not loss_db >= 0:
+            raise InputError(f"loss_db must be 0 or more, not {loss_db}")
+        if not len(seats):
+            raise InputError(f"there is no link {link} now; `links` lists those that exist")
+        found = state[seats[0]]
+        found["direct"], found["changed"], found["best_frame"] = 10 ** (-loss_db / 20), True, -1
+
+    def unblock(self, link: int) -> None:
+        """End a `block`. A link that has ended meanwhile needs none."""
+        if link in self.links:
+            self.block(link, 0.0)
+
+    def metrics(self) -> dict[str, float | None]:
+        if not self.done:
+            raise InputError("metrics are ready only when the run is done")
+        return self._tally.metrics(self._links.alignments)
+
+    def _run_to_decision(self) -> None:
+        self._paused = False
+        step = self.env.step
+        while not self._paused:
+            step()
+
+    def _clock(self) -> ProcessGenerator:
+        env, links, world = self.env, self._links, self.world
+        slot = 0
+        while slot < world.slots:
+            chunk = world.chunk(slot)
+            air = open_air(chunk, links.state, links.lists, links.tables, links.rules)
+            links.admit(chunk)
+            chunk_end = min(slot + CHUNK_SLOTS, world.slots)
+            yield _Tick(env, 0)
+
+            while slot < chunk_end:
+                if links.wake_due or slot % FRAME_SLOTS == 0:
+                    links.wake_due = False
+                    self._seen, self._rows = observe(air, chunk.fixes, slot, self._needs_truth)
+                    self._paused = True
+                    yield _Tick(env, 0)
+
+                # Nothing can change before SimPy's next event, unless a slot signals a link.
+                frame_end = min(slot - slot % FRAME_SLOTS + FRAME_SLOTS, chunk_end)
+                stop = -int(-min(env.peek(), frame_end * SLOT_NS) // SLOT_NS)
+                slot, signalled = run_slots(air, slot, stop)
+                yield _Tick(env, slot * SLOT_NS - links.now_ns)
+                if signalled:
+                    links.signal()
+                    yield _Tick(env, 0)
+
+            for listener in self.listeners:
+                listener(air.log)
+
+        self._seen, self._rows = observe(air, chunk.fixes, slot, False)
+        self.done = self._paused = True

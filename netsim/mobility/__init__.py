@@ -1,0 +1,1 @@
+"""SUMO and trace files, read into one trajectory type."""

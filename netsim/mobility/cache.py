@@ -1,0 +1,56 @@
+"""Keeps SUMO's trajectories on disk, under a hash of everything that made them."""
+
+import hashlib
+import logging
+import os
+import tempfile
+import zipfile
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import fields
+from pathlib import Path
+
+import numpy as np
+
+from netsim.folders import cache_folder
+from netsim.mobility.trajectories import Trajectories
+
+MAX_BYTES = 1_000_000_000
+_ARRAYS = [field.name for field in fields(Trajectories) if field.name != "end_s"]
+
+
+def cached(
+    files: Iterable[Path], settings: object, make: Callable[[], Trajectories]
+) -> Trajectories:
+    """The stored result for these files' contents and these settings, or else `make()`'s."""
+    digest = hashlib.sha256(repr(settings).encode())
+    for source in (*files, *sorted(Path(__file__).parent.glob("*.py"))):
+        with source.open("rb") as file:
+            digest.update(hashlib.file_digest(file, "sha256").digest())
+    path = cache_folder("trajectories") / f"{digest.hexdigest()}.npz"
+
+    with suppress(OSError, EOFError, KeyError, ValueError, zipfile.BadZipFile):
+        os.utime(path)  # eviction goes by last use
+        with path.open("rb") as file, np.load(file) as stored:
+            return Trajectories(**{name: stored[name] for name in _ARRAYS})
+    trajectories = make()
+    try:
+        _store(trajectories, path)
+    except OSError as error:
+        logging.getLogger("netsim").warning("Traffic was not cached: %s", error)
+    return trajectories
+
+
+def _store(trajectories: Trajectories, path: Path) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
+        draft = Path(scratch) / path.name
+        np.savez(draft, **{name: getattr(trajectories, name) for name in _ARRAYS})
+        draft.replace(path)
+
+    total_bytes = 0
+    with suppress(FileNotFoundError):  # another run is evicting too
+        for entry in sorted(path.parent.glob("*.npz"), key=os.path.getmtime, reverse=True):
+            total_bytes += entry.stat().st_size
+            if total_bytes > MAX_BYTES:
+                entry.unlink()

@@ -1,0 +1,54 @@
+"""A user's SUMO configuration: the files that it reaches, and the options to run it with."""
+
+import gzip
+import os
+import re
+import xml.etree.ElementTree as ET
+from pathlib import Path
+
+from netsim.errors import InputError
+from netsim.mobility.sumo import resolve_config
+
+# Nothing in these sections moves a vehicle, and some of it would write files or take over TraCI.
+_IGNORED_SECTIONS = ("output", "report", "traci_server", "gui_only")
+_REFERENCE = re.compile(rb"""\b(?:href|file)\s*=\s*["']([^"']+)["']""")
+
+
+def reached_files(config: Path) -> list[Path]:
+    """The configuration, each file that an option names, and each file that those name in turn."""
+    try:
+        elements = list(ET.parse(config).iter())
+    except (OSError, ET.ParseError) as error:
+        raise InputError(f"{config}: cannot be read as a SUMO configuration: {error}") from None
+    values = [e.get("value") or e.get("v") or e.text or "" for e in elements]
+    names = [name.strip() for value in values for name in [*value.split(","), *value.split()]]
+    pending = [config.parent / os.path.expandvars(Path(name).expanduser()) for name in names]
+    found = [config]
+    while pending:
+        path = pending.pop(0).resolve()
+        if path not in found and os.path.isfile(path):  # noqa: PTH113 (a value need not be a path)
+            found.append(path)
+            pending += [path.parent / os.fsdecode(name) for name in _references(path)]
+    return found
+
+
+def _references(path: Path) -> list[bytes]:
+    try:
+        with (gzip.open if path.suffix == ".gz" else open)(path, "rb") as file:
+            return [name for line in file for name in _REFERENCE.findall(line)]
+    except (OSError, EOFError) as error:
+        raise InputError(f"{path}: cannot be read: {error}") from None
+
+
+def config_options(config: Path, scratch: Path) -> dict[str, str]:
+    """The configuration's options, with whatever it would write sent to `scratch`."""
+    options = {
+        option.tag: option.attrib["value"]
+        for section in ET.parse(resolve_config(config, scratch)).getroot()
+        if section.tag not in _IGNORED_SECTIONS
+        for option in section
+        if not option.tag.endswith("output")
+    }
+    # Detectors name their own files, in any folder. SUMO puts this prefix before the file's name.
+    climb = "../" * 64
+    return options | {"output-prefix": f"{climb}{scratch.relative_to(scratch.anchor).as_posix()}/"}

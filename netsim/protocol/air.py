@@ -1,0 +1,189 @@
+"""Runs slots, for all links at once, between one SimPy event and the next."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from netsim.compiled import Array, Record, kernel
+from netsim.protocol.occasions import REPORT_SYMBOLS
+from netsim.protocol.probing import send_probes
+from netsim.protocol.sinr import Workspace, add_signal, analog_sinr, decibels, digital_sinr
+from netsim.protocol.state import Measurements, Rules
+from netsim.radio.beams import BeamTables, strongest_pair
+from netsim.records.slots import ALIGNING, IDLE, MAX_BEAM_LOSS_DB, TRACKING, SlotLog
+from netsim.streams import normals, subkey
+from netsim.timebase import CHUNK_FRAMES, CHUNK_SLOTS, FRAME_SLOTS
+from netsim.world.channel import Channels
+from netsim.world.interference import Couplings
+from netsim.world.world import Chunk
+
+
+class Air(NamedTuple):
+    """All that a chunk's slots read and write."""
+
+    links: Array
+    lists: Measurements
+    tables: BeamTables
+    rules: Rules
+    channels: Channels
+    couplings: Couplings
+    uplink_ok: Array
+    log: SlotLog
+    signal: Array  # scratch: (slot in the frame,)
+    work: Workspace | None  # None for analog receivers, whose runs then compile no digital code
+
+
+def open_air(
+    chunk: Chunk, links: Array, lists: Measurements, tables: BeamTables, rules: Rules
+) -> Air:
+    channels, couplings, work = chunk.channels, chunk.couplings, None
+    if rules.digital:
+        interferers = np.diff(couplings.offsets).max(initial=0)
+        work = Workspace.sized(rules.rows, channels.paths.shape[2], interferers)
+    log = SlotLog.empty(chunk.first_slot, chunk.pairs["link"])
+    signal = np.empty(FRAME_SLOTS, complex)
+    return Air(links, lists, tables, rules, channels, couplings, chunk.uplink_ok, log, signal, work)
+
+
+@kernel
+def run_slots(air: Air, start: int, stop: int) -> tuple[int, bool]:
+    """Run slots of one frame, from `start` until `stop` or until one signals a link.
+
+    Returns the first slot not run, and whether a link was signalled.
+    """
+    links, rules, log, channels = air.links, air.rules, air.log, air.channels
+    frame, offset = divmod(start % CHUNK_SLOTS, FRAME_SLOTS)
+    _mark_stale(links, air.couplings, offset == 0)
+    for seat in range(len(links)):
+        if links[seat].stale and links[seat].phase != IDLE:
+            _refresh(air, air.work, seat, start)
+
+    signalled, slot = False, start
+    while slot < stop and not signalled:
+        place, period_ends = slot % CHUNK_SLOTS, (slot + 1) % rules.failure_period_slots == 0
+        for seat in range(len(links)):
+            link = links[seat]
+            if link.phase == IDLE:
+                continue
+            log.phase[seat, place] = link.phase
+            if link.sent < link.probes and slot >= link.first_slot:
+                paths, phasors, direct = _frame_of(channels, link, seat, frame)
+                tried, heard_db = air.lists.tried[seat], air.lists.heard_db[seat]
+                log.symbols[seat, place] += send_probes(
+                    link, slot, tried, heard_db, air.tables, paths, phasors, direct, rules
+                )
+            if slot == link.report_slot:
+                log.symbols[seat, place] += REPORT_SYMBOLS
+                link.reported = air.uplink_ok[seat, frame]
+
+            worse = min(log.sinr_lin[seat, 0, place], log.sinr_lin[seat, 1, place])
+            good = worse >= rules.threshold_lin
+            link.good_in_period |= good
+            if link.phase == ALIGNING:
+                link.signalled = good and air.uplink_ok[seat, frame]
+            elif period_ends and not link.good_in_period:
+                link.signalled = _count_instance(link, slot, rules)
+            link.good_in_period &= not period_ends
+            signalled |= link.signalled
+        slot += 1
+
+    if slot % FRAME_SLOTS == 0:
+        _measure_quality(links, log, air.uplink_ok, rules, slot // FRAME_SLOTS - 1)
+    return slot, signalled
+
+
+@kernel
+def _count_instance(link: Record, slot: int, rules: Rules) -> bool:
+    """TS 38.321 5.17: only the timer's expiry, not a good sample, clears the count."""
+    if slot - link.instance_slot > rules.failure_timer_slots:
+        link.instances = 0
+    link.instances += 1
+    link.instance_slot = slot
+    return link.instances >= rules.failure_count
+
+
+@kernel
+def _mark_stale(links: Array, couplings: Couplings, new_frame: bool) -> None:
+    for seat in range(len(links)):
+        link = links[seat]
+        link.stale |= new_frame or link.changed
+        if link.changed and not new_frame:
+            for entry in range(couplings.offsets[2 * seat], couplings.offsets[2 * seat + 2]):
+                links[couplings.heard[entry, 0] // 2].stale = True
+        link.changed = False
+
+
+@kernel
+def _frame_of(
+    channels: Channels, link: Record, seat: int, frame: int
+) -> tuple[Array, Array, float]:
+    """A link's paths at a frame's knots, their phasors in it, and the direct path's scale."""
+    paths = channels.paths[seat, frame : frame + 2, : channels.counts[seat]]
+    phasors = channels.phasors[seat, :, frame * FRAME_SLOTS :]
+    return paths, phasors, link.direct * channels.clear[seat, frame]
+
+
+@kernel
+def find_best(link: Record, seat: int, slot: int, tables: BeamTables, channels: Channels) -> None:
+    """Bring `link.best` and `link.best_power` up to date."""
+    if link.best_frame != slot // FRAME_SLOTS:
+        link.best_frame = slot // FRAME_SLOTS
+        paths, _, direct = _frame_of(channels, link, seat, link.best_frame % CHUNK_FRAMES)
+        best, link.best_power = strongest_pair(tables, paths, direct, (link.book[0], link.book[1]))
+        link.best[0], link.best[1] = best
+
+
+@kernel
+def _refresh(air: Air, work: Workspace | None, seat: int, slot: int) -> None:
+    """Write the rest of the frame into the log, as it will be unless something changes."""
+    links, tables, log, link = air.links, air.tables, air.log, air.links[seat]
+    place = slot % CHUNK_SLOTS
+    frame, first = divmod(place, FRAME_SLOTS)
+    start, stop = place - first, place - first + FRAME_SLOTS
+    link.stale = False
+    for role in range(2):
+        log.beam[seat, role, place:stop] = link.beam[role]
+    if link.beam[0] < 0 or link.beam[1] < 0:
+        return
+
+    paths, phasors, direct = _frame_of(air.channels, link, seat, frame)
+    books, beams = (link.book[0], link.book[1]), (link.beam[0], link.beam[1])
+    used = add_signal(air.signal, first, tables, paths, phasors, direct, books, beams)
+    for role in range(2):
+        sinr, row = log.sinr_lin[seat, role, start:stop], 2 * seat + role
+        if work is None:
+            analog_sinr(sinr, first, air.signal, row, frame, links, tables, air.couplings)
+        else:
+            own = (paths, phasors, direct)
+            digital_sinr(sinr, first, own, row, frame, links, tables, air.couplings, work)
+        for offset in range(first, FRAME_SLOTS):
+            sinr[offset] = min(sinr[offset], air.rules.max_sinr_lin)
+
+    if link.phase == TRACKING:
+        find_best(link, seat, slot, tables, air.channels)
+        short = link.best_power > used * (1 + 1e-9)
+        loss_db = min(decibels(link.best_power / used), MAX_BEAM_LOSS_DB) if short else 0.0
+        log.beam_loss_db[seat, place:stop] = loss_db
+
+
+@kernel
+def _measure_quality(
+    links: Array, log: SlotLog, uplink_ok: Array, rules: Rules, run_frame: int
+) -> None:
+    """Each end's mean SINR over the frame's data slots, with its error, in steps of 1 dB."""
+    frame = run_frame % CHUNK_FRAMES
+    for seat in range(len(links)):
+        link = links[seat]
+        link.sinr_db[0] = link.sinr_db[1] = math.nan
+        link.quality_reported = link.phase == TRACKING and uplink_ok[seat, frame]
+        slots, lead, follower = 0, 1e-9, 1e-9
+        for place in range(frame * FRAME_SLOTS, (frame + 1) * FRAME_SLOTS):
+            if log.phase[seat, place] == TRACKING:
+                slots += 1
+                lead += log.sinr_lin[seat, 0, place]
+                follower += log.sinr_lin[seat, 1, place]
+        if slots:
+            errors = normals(subkey(rules.quality_key, link.id), run_frame)
+            link.sinr_db[0] = round(decibels(lead / slots) + rules.error_db * errors[0])
+            link.sinr_db[1] = round(decibels(follower / slots) + rules.error_db * errors[1])

@@ -1,0 +1,180 @@
+"""Procedures as SimPy processes: probe, report, switch, and on to the next step.
+
+Links that start a procedure together share a ticket and one process. Where their ways part (more
+probes, a lost report, a beam to switch), some move to a new ticket and a process of their own.
+"""
+
+from collections.abc import Callable
+from functools import lru_cache
+from itertools import count
+from typing import NamedTuple
+
+import numpy as np
+from simpy.events import ProcessGenerator
+
+from netsim.compiled import Array
+from netsim.controllers.procedures import Beams, Listed, Procedure
+from netsim.errors import DecisionError
+from netsim.protocol import probing
+from netsim.protocol.links import Links
+from netsim.radio.codebook import Codebook
+from netsim.timebase import FRAME_SLOTS, SLOT_NS
+
+
+class _Step(NamedTuple):
+    choices: tuple[Array, Array]
+    period_slots: int
+    use_strongest: bool
+
+
+class Plan(NamedTuple):
+    """A procedure's remaining steps, tabulated for the links' codebooks."""
+
+    id: int
+    steps: tuple[_Step, ...]
+    wake: bool
+    tries: int = 0  # of the present step's report
+
+
+_Stage = Callable[[int, Plan], ProcessGenerator]
+
+
+@lru_cache(maxsize=256)
+def _tabulate(beams: Beams, codebook: Codebook) -> Array:
+    """The codewords to try from each beam, padded with -1. The last row is for no beam."""
+    if isinstance(beams, Listed):
+        return np.empty((0, 0), np.int32)
+    rows = [np.asarray(beams.among(codebook, beam)) for beam in (*range(len(codebook)), -1)]
+    table = np.full((len(rows), max(1, *map(len, rows))), -1, np.int32)
+    for row, found in zip(table, rows, strict=True):
+        row[: len(found)] = found
+        if len(found) > len(codebook) or not np.all((found >= 0) & (found < len(codebook))):
+            raise DecisionError(f"{beams} gives codewords that the codebook does not have")
+    return table
+
+
+class Procedures:
+    def __init__(self, links: Links) -> None:
+        self._links, self._env, self._state = links, links.env, links.state
+        self._settings = links.world.scenario.protocol
+        self._plans: dict[Procedure, Plan] = {}
+        self._tickets = count(1)
+
+    def plan(self, procedure: Procedure) -> Plan:
+        if (plan := self._plans.get(procedure)) is None:
+            if not isinstance(procedure, Procedure):
+                raise DecisionError(f"the keys of `start` must be Procedures, not {procedure!r}")
+            codebooks = self._links.world.codebooks
+            steps = tuple(
+                _Step(
+                    (_tabulate(step.lead, codebooks[0]), _tabulate(step.follower, codebooks[-1])),
+                    int(step.ssb_period_ms or 0),
+                    step.use_strongest,
+                )
+                for step in procedure.steps
+            )
+            plan = self._plans[procedure] = Plan(len(self._plans) + 1, steps, bool(procedure.wake))
+        return plan
+
+    def new_ticket(self) -> int:
+        return next(self._tickets)
+
+    def start(self, ticket: int, plan: Plan) -> None:
+        self._note(ticket, "started")
+        self._env.process(self._probe(ticket, plan) if plan.steps else self._stop(ticket, plan))
+
+    def _probe(self, ticket: int, plan: Plan) -> ProcessGenerator:
+        step, links = plan.steps[0], self._links
+        probing.book(
+            *(self._state, links.lists, ticket, step.choices, step.period_slots),
+            *(links.next_slot, self._settings.ssb_per_burst),
+        )
+        yield from self._listen(ticket, plan)
+
+    def _listen(self, ticket: int, plan: Plan) -> ProcessGenerator:
+        spare = self.new_ticket()
+        stayed, later, done_ns = probing.split(self._state, ticket, probing.LATER, spare)
+        if later:
+            self._env.process(self._listen(spare, plan))
+        if not stayed:
+            return
+        if done_ns:
+            yield self._env.timeout(done_ns - self._links.now_ns)
+            self._note(ticket, "measured")
+        yield from self._branch(ticket, plan, probing.REPORTING, self._report, self._receive)
+
+    def _report(self, ticket: int, plan: Plan) -> ProcessGenerator:
+        slot = self._links.next_slot
+        if plan.tries:  # the uplink is down until the frame ends
+            slot += -slot % FRAME_SLOTS
+        probing.send_report(self._state, ticket, slot)
+        yield self._links.until(slot + self._settings.report_ms)
+        yield from self._branch(ticket, plan, probing.LOST, self._resend, self._reported)
+
+    def _resend(self, ticket: int, plan: Plan) -> ProcessGenerator:
+        self._note(ticket, "report_lost")
+        stage = self._report if plan.tries + 1 < self._settings.report_tries else self._stop
+        return stage(ticket, plan._replace(tries=plan.tries + 1))
+
+    def _reported(self, ticket: int, plan: Plan) -> ProcessGenerator:
+        self._note(ticket, "reported")
+        return self._receive(ticket, plan)
+
+    def _receive(self, ticket: int, plan: Plan) -> ProcessGenerator:
+        links = self._links
+        switch_slot = links.next_slot + self._settings.switch_ms
+        probing.deliver(self._state, links.lists, ticket, links.rules.noise_dbm, switch_slot)
+        if not plan.steps[0].use_strongest:
+            return self._next(ticket, plan)
+        return self._branch(ticket, plan, probing.UNHEARD, self._stop, self._use)
+
+    def _use(self, ticket: int, plan: Plan) -> ProcessGenerator:
+        return self._branch(ticket, plan, probing.SWITCHING, self._switch, self._adopt)
+
+    def _switch(self, ticket: int, plan: Plan) -> ProcessGenerator:
+        yield self._env.timeout(self._settings.switch_ms * SLOT_NS)
+        self._note(ticket, "switched")
+        yield from self._adopt(ticket, plan)
+
+    def _adopt(self, ticket: int, plan: Plan) -> ProcessGenerator:
+        probing.adopt(self._state, self._links.tables.codewords, ticket)
+        return self._next(ticket, plan)
+
+    def _next(self, ticket: int, plan: Plan) -> ProcessGenerator:
+        if len(plan.steps) > 1:
+            return self._probe(ticket, Plan(plan.id, plan.steps[1:], plan.wake))
+        if plan.steps[0].use_strongest:
+            return self._branch(ticket, plan, probing.UNCONFIRMED, self._try_out, self._stop)
+        return self._stop(ticket, plan)
+
+    def _try_out(self, ticket: int, plan: Plan) -> ProcessGenerator:
+        """Give the new beams one slot to confirm, so that the controller learns the outcome."""
+        yield self._links.until(self._links.next_slot + 1)
+        yield from self._stop(ticket, plan)
+
+    def _stop(self, ticket: int, plan: Plan) -> ProcessGenerator:
+        self._note(ticket, "finished")
+        probing.finish(self._state, ticket, plan.wake)
+        self._links.wake_due |= plan.wake
+        yield from ()
+
+    def _branch(
+        self, ticket: int, plan: Plan, test: int, passed: _Stage, others: _Stage
+    ) -> ProcessGenerator:
+        """Send links on to one of two stages. A second process starts only if both are needed."""
+        spare = self.new_ticket()
+        stayed, moved, _ = probing.split(self._state, ticket, test, spare)
+        if stayed and moved:
+            self._env.process(passed(spare, plan))
+        if stayed:
+            return others(ticket, plan)
+        return passed(spare, plan) if moved else _nothing()
+
+    def _note(self, ticket: int, event: str) -> None:
+        if self._links.trace is not None:
+            for link in self._state["id"][self._state["ticket"] == ticket].tolist():
+                self._links.note(link, event)
+
+
+def _nothing() -> ProcessGenerator:
+    yield from ()

@@ -1,0 +1,149 @@
+"""A link's SINR in each slot that is left of a frame, while no beam around it changes.
+
+Gains are worked out at the frame's two knots and are linear between them; phases are per slot.
+"""
+
+import math
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from netsim.compiled import Array, Record, kernel
+from netsim.radio.beams import BeamTables, gain, path_response, power, scaled
+from netsim.radio.digital import DIRECTION, quadratic, whiten
+from netsim.records.slots import TRACKING
+from netsim.timebase import FRAME_SLOTS
+from netsim.world.interference import Couplings
+
+_FAINTEST = 1e-12  # of an interferer's power per element, over the noise
+
+
+@kernel
+def between(first: complex, last: complex, offset: int) -> complex:
+    """A value `offset` slots into a frame, from those at its knots."""
+    return first + scaled(last - first, offset * (1 / FRAME_SLOTS))
+
+
+@kernel
+def add_signal(
+    signal: Array,
+    first: int,
+    tables: BeamTables,
+    paths: Array,
+    phasors: Array,
+    direct: float,
+    books: tuple[int, int],
+    beams: tuple[int, int],
+) -> float:
+    """Fill `signal[first:]` with a beam pair's amplitude by slot, and return its mean power.
+
+    `paths` is (knot, path) for the frame's two knots, and `phasors` is (path, slot in the frame).
+    """
+    signal[first:] = 0
+    total = 0.0
+    for index in range(paths.shape[1]):
+        scale = direct if index == 0 else 1.0
+        start = scaled(path_response(tables, paths[0, index], books, beams), scale)
+        end = scaled(path_response(tables, paths[1, index], books, beams), scale)
+        total += power(start) + power(end)
+        for offset in range(first, len(signal)):
+            signal[offset] += between(start, end, offset) * phasors[index, offset]
+    return total / 2
+
+
+@kernel
+def analog_sinr(
+    sinr: Array,
+    first: int,
+    signal: Array,
+    row: int,
+    frame: int,
+    links: Array,
+    tables: BeamTables,
+    couplings: Couplings,
+) -> None:
+    """Fill `sinr[first:]` for one row, which hears tracking neighbours through its own beam."""
+    link, role = links[row // 2], row % 2
+    sinr[first:] = 1
+    for entry in range(couplings.offsets[row], couplings.offsets[row + 1]):
+        other, index, end = couplings.heard[entry]
+        if links[other // 2].phase == TRACKING:
+            before, after = couplings.paths[index, frame], couplings.paths[index, frame + 1]
+            start = _radiated(tables, links[other // 2], other % 2, before, 1 - end)
+            start *= gain(tables, link.book[role], link.beam[role], before.end[end])
+            stop = _radiated(tables, links[other // 2], other % 2, after, 1 - end)
+            stop *= gain(tables, link.book[role], link.beam[role], after.end[end])
+            for offset in range(first, FRAME_SLOTS):
+                sinr[offset] += power(between(start, stop, offset))
+    for offset in range(first, FRAME_SLOTS):
+        sinr[offset] = power(signal[offset]) / sinr[offset]
+
+
+@kernel
+def _radiated(tables: BeamTables, link: Record, role: int, path: Record, end: int) -> complex:
+    """What a link end, at one `end` of a PATH, gives an isotropic antenna at the other."""
+    return scaled(gain(tables, link.book[role], link.beam[role], path.end[end]), path.amplitude)
+
+
+class Workspace(NamedTuple):
+    """Scratch arrays for the digital receiver."""
+
+    rows: int  # of a panel
+    directions: Array  # (path or interferer,) of DIRECTION
+    forms: Array  # (knot, path or interferer, the same)
+    amplitudes: Array  # (the two knots and then a slot, path)
+
+    @classmethod
+    def sized(cls, rows: int, paths: int, interferers: int) -> Self:
+        size = paths + interferers
+        forms, amplitudes = np.zeros((2, size, size)), np.zeros((3, paths), complex)
+        return cls(rows, np.zeros(size, DIRECTION), forms, amplitudes)
+
+
+@kernel
+def digital_sinr(
+    sinr: Array,
+    first: int,
+    own: tuple[Array, Array, float],
+    row: int,
+    frame: int,
+    links: Array,
+    tables: BeamTables,
+    couplings: Couplings,
+    work: Workspace,
+) -> None:
+    """Fill `sinr[first:]` for one row, which combines the elements of its codeword's panel."""
+    paths, phasors, direct = own
+    link, role, count = links[row // 2], row % 2, paths.shape[1]
+    codeword = tables.codewords[link.book[role], link.beam[role]]
+    for knot in range(2):
+        for index in range(count):
+            path = paths[knot, index]
+            scale = path.end[role].element[codeword.panel] * (direct if index == 0 else 1.0)
+            sent = _radiated(tables, link, 1 - role, path, 1 - role)
+            work.amplitudes[knot, index] = scaled(sent, scale)
+            work.directions[index].sine = path.end[role].sine
+            work.directions[index].rise = path.end[role].rise
+        size = count
+        for entry in range(couplings.offsets[row], couplings.offsets[row + 1]):
+            other, index, end = couplings.heard[entry]
+            if links[other // 2].phase == TRACKING:
+                path, direction = couplings.paths[index, frame + knot], work.directions[size]
+                sent = _radiated(tables, links[other // 2], other % 2, path, 1 - end)
+                direction.power = power(scaled(sent, path.end[end].element[codeword.panel]))
+                direction.sine, direction.rise = path.end[end].sine, path.end[end].rise
+                size += direction.power > _FAINTEST
+        whiten(work.directions[:size], count, codeword.columns, work.rows, work.forms[knot])
+
+    now = work.amplitudes[2, :count]
+    for offset in range(first, FRAME_SLOTS):
+        for index in range(count):
+            level = between(work.amplitudes[0, index], work.amplitudes[1, index], offset)
+            now[index] = level * phasors[index, offset]
+        start, stop = quadratic(work.forms[0], now), quadratic(work.forms[1], now)
+        sinr[offset] = start + (stop - start) * offset / FRAME_SLOTS
+
+
+@kernel
+def decibels(ratio: float) -> float:
+    return 10 * math.log10(ratio)

@@ -1,0 +1,132 @@
+"""The state of every link, held in arrays that SimPy processes and kernels share."""
+
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from netsim.compiled import Array
+from netsim.radio.propagation import noise_dbm
+from netsim.scenario.settings import Scenario
+from netsim.streams import Stream, stream_key
+from netsim.timebase import SUBCARRIER_HZ
+
+NEVER = -(2**40)  # a slot long past
+
+# Fields of two are by role.
+LINK = np.dtype(
+    [
+        ("id", "i8"),
+        ("node", "i8", (2,)),
+        ("book", "i8", (2,)),
+        ("phase", "i8"),
+        ("beam", "i8", (2,)),  # for data
+        ("direct", "f8"),  # scales the direct path's amplitude: see Simulator.block
+        ("changed", "?"),  # its SINR, and that of links that hear it, must be worked out again
+        ("stale", "?"),
+        ("signalled", "?"),  # the last slot confirmed an alignment, or completed a beam failure
+        # The strongest pair, worked out once a frame.
+        ("best_frame", "i8"),
+        ("best", "i8", (2,)),
+        ("best_power", "f8"),
+        # Beam failure detection.
+        ("good_in_period", "?"),
+        ("instances", "i8"),
+        ("instance_slot", "i8"),
+        # The running procedure. Links that keep in step share a ticket and one SimPy process.
+        ("procedure", "i8"),  # 0 if none
+        ("ticket", "i8"),
+        ("working", "i8", (2,)),  # where it has got to, which may be too wide for data
+        # Its present step.
+        ("tries", "i8", (2,)),  # codewords; 0 where an end holds
+        ("probes", "i8"),
+        ("sent", "i8"),
+        ("first_slot", "i8"),
+        ("period_slots", "i8"),  # of SSB bursts; 0 for CSI-RS
+        ("earlier_probes", "i8"),  # CSI-RS already sent in the frame of `first_slot`
+        ("done_ns", "i8"),
+        ("winner", "i8", (2,)),
+        ("winner_db", "f8"),
+        ("report_slot", "i8"),
+        ("reported", "?"),
+        ("probe_frame", "i8"),
+        ("frame_probes", "i8"),  # CSI-RS sent in that frame
+        # A lead's choice that follows a report waits for the switch delay.
+        ("switch_slot", "i8"),
+        ("held_beam", "i8"),
+        ("held_slot", "i8"),
+        # News for the controller.
+        ("new", "?"),
+        ("failed", "?"),
+        ("finished", "?"),
+        ("measured", "?"),
+        ("wakes", "?"),
+        ("sinr_db", "f8", (2,)),
+        ("quality_reported", "?"),
+    ],
+    align=True,
+)
+
+
+class Rules(NamedTuple):
+    """The scenario's settings, as kernels need them."""
+
+    threshold_lin: float
+    max_sinr_lin: float
+    detection_lin: float
+    noise_dbm: float  # per subcarrier
+    error_db: float
+    probe_key: int
+    quality_key: int
+    rows: int
+    digital: bool
+    ssb_per_burst: int
+    failure_period_slots: int
+    failure_count: int
+    failure_timer_slots: int
+
+    @classmethod
+    def of(cls, scenario: Scenario, seed: int) -> Self:
+        radio, protocol = scenario.radio, scenario.protocol
+        return cls(
+            threshold_lin=float(np.float32(10 ** (radio.threshold_db / 10))),  # as SINR is stored
+            max_sinr_lin=10 ** (min(radio.max_sinr_db, 300) / 10),
+            detection_lin=10 ** (radio.detection_db / 10),
+            noise_dbm=noise_dbm(radio, SUBCARRIER_HZ),
+            error_db=protocol.measurement_error_db,
+            probe_key=stream_key(seed, Stream.PROBES),
+            quality_key=stream_key(seed, Stream.QUALITY),
+            rows=radio.rows,
+            digital=radio.receiver == "digital",
+            ssb_per_burst=protocol.ssb_per_burst,
+            failure_period_slots=protocol.failure_period_ms,
+            failure_count=protocol.failure_count,
+            failure_timer_slots=protocol.failure_timer_periods * protocol.failure_period_ms,
+        )
+
+
+class Measurements(NamedTuple):
+    """Each array is (seat, role, as many as the largest codebook)."""
+
+    listed: Array  # the controller's codewords for `Listed` steps, ended by -1
+    tried: Array  # the present step's codewords
+    heard_db: Array  # the best SNR measured on each of those
+    unseen_dbm: Array  # by codeword: results that the controller has yet to see
+
+    @classmethod
+    def empty(cls, seats: int, codewords: int) -> Self:
+        shape = (seats, 2, codewords)
+        listed, tried = np.full((2, *shape), -1, np.int32)
+        return cls(listed, tried, *np.full((2, *shape), np.nan, np.float32))
+
+
+def fresh_link(books: tuple[int, int]) -> Array:
+    link = np.zeros((), LINK)
+    link["book"] = books
+    link["direct"] = 1
+    link["sinr_db"] = np.nan
+    link["new"] = link["changed"] = True
+    for name in ("beam", "working", "held_beam", "best_frame"):
+        link[name] = -1
+    for name in ("instance_slot", "report_slot", "switch_slot"):
+        link[name] = NEVER
+    return link

@@ -1,0 +1,1 @@
+"""Antennas, codebooks, propagation and SINR, as functions on arrays."""

@@ -1,0 +1,136 @@
+"""Codebooks: the beams that a link end can use."""
+
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from netsim.compiled import Array
+from netsim.errors import InputError
+from netsim.radio.antenna import FRONT, REAR, steering
+
+DATA_LEVELS = (3, 4, 5, 6)
+SEARCH_LEVELS = (1, 2)
+NO_BEAM = -1
+_HALF_POWER_WIDTH = 1.77  # in sine, times the number of columns
+
+
+@dataclass(frozen=True, eq=False)
+class Codebook:
+    """Codewords, numbered from 0. The first `data_size` may carry data; the rest only search.
+
+    `azimuth_rad` and `level` are None where the codebook has no known angles or no hierarchy.
+    """
+
+    weights: Array  # (codeword, column), each of unit norm
+    panel: Array  # (codeword,): FRONT or REAR
+    data_size: int
+    azimuth_rad: Array | None = None  # (codeword,), anticlockwise from the heading
+    level: Array | None = None  # (codeword,): level k splits each panel into 2**k sectors
+
+    def __post_init__(self) -> None:
+        for values in (self.weights, self.panel, self.azimuth_rad, self.level):
+            if values is not None:
+                values.setflags(write=False)  # one codebook serves every controller
+
+    @classmethod
+    def from_weights(
+        cls, weights: ArrayLike, panel: ArrayLike = FRONT, azimuth_rad: ArrayLike | None = None
+    ) -> Self:
+        """A codebook without a hierarchy. Each row of `weights` is scaled to unit norm."""
+        rows = np.array(weights, complex, ndmin=2)
+        norms = np.linalg.norm(rows, axis=1, keepdims=True)
+        if rows.ndim != 2 or not (rows.size and np.all(np.isfinite(norms) & (norms > 0))):
+            raise InputError("weights must be a (codeword, column) array of finite, non-zero rows")
+        if not np.isin(panel, (FRONT, REAR)).all():
+            raise InputError("panel must be 0 (front) or 1 (rear)")
+        size = len(rows)
+        angles = None if azimuth_rad is None else np.full(size, azimuth_rad, float)
+        return cls(rows / norms, np.full(size, panel, int), size, angles)
+
+    def __len__(self) -> int:
+        return len(self.weights)
+
+    def at_level(self, level: int | None) -> Array:
+        """A level's codewords. With no level or no hierarchy, all the narrowest ones."""
+        if self.level is None:
+            return np.arange(self.data_size)
+        found = np.flatnonzero(self.level == (self.level.max() if level is None else level))
+        if not len(found):
+            raise InputError(f"the codebook has levels {self.level.min()} to {self.level.max()}")
+        return found
+
+    def toward(self, azimuth_rad: ArrayLike, level: int | None = None) -> Array:
+        """The codeword that points nearest to each azimuth, or -1 for NaN."""
+        if level not in self._sectors:
+            self._sectors[level] = self._find_sectors(level)
+        edges_rad, beams = self._sectors[level]
+        return beams[edges_rad.searchsorted(np.mod(azimuth_rad, 2 * np.pi))]
+
+    def neighbours(self, beam: int, reach: int = 1) -> Array:
+        """A codeword and `reach` more of its level on each side: by angle, or else by number."""
+        ring = self.at_level(None if self.level is None else self.level[beam])
+        if self.azimuth_rad is None:
+            return ring[abs(ring - beam) <= reach]
+        ring = ring[np.argsort(self.azimuth_rad[ring])]
+        places = np.flatnonzero(ring == beam) + np.arange(-reach, reach + 1)[: len(ring)]
+        return ring[places % len(ring)]
+
+    def children(self, beam: int, depth: int = 1) -> Array:
+        """The codewords in a codeword's sector, `depth` levels down or else at the last level."""
+        if self.level is None or self.azimuth_rad is None or self.level[beam] == self.level.max():
+            return np.empty(0, int)
+        finer = self.at_level(min(self.level[beam] + depth, self.level.max()))
+        return finer[self.toward(self.azimuth_rad[finer], self.level[beam]) == beam]
+
+    def parent(self, beam: int) -> int:
+        """The codeword one level up whose sector holds this one, or -1."""
+        if self.level is None or self.azimuth_rad is None or self.level[beam] == self.level.min():
+            return NO_BEAM
+        return int(self.toward(self.azimuth_rad[beam], self.level[beam] - 1))
+
+    @cached_property
+    def _sectors(self) -> dict[int | None, tuple[Array, Array]]:
+        return {}
+
+    def _find_sectors(self, level: int | None) -> tuple[Array, Array]:
+        if self.azimuth_rad is None:
+            raise InputError("this codebook has no angles; check `codebook.azimuth_rad` first")
+        beams = np.tile(self.at_level(level), 3)
+        turns_rad = np.repeat([-2 * np.pi, 0, 2 * np.pi], len(beams) // 3)
+        centres_rad = np.mod(self.azimuth_rad[beams], 2 * np.pi) + turns_rad
+        order = np.argsort(centres_rad)
+        edges_rad = (centres_rad[order][1:] + centres_rad[order][:-1]) / 2
+        return np.append(edges_rad, np.inf), np.append(beams[order], NO_BEAM)  # NaN sorts last
+
+
+@cache
+def multilevel_codebook(columns: int) -> Codebook:
+    """The V2V paper's codebook (eq. 7, with each beam centred on its sector), on both panels.
+
+    Codewords 0 to 119 are the front panel's levels 3 to 6, each from left to right; 120 to 239
+    are the rear panel's; the last 12 are levels 1 and 2.
+    """
+    panel, level, sector = np.transpose(
+        [
+            (panel, level, sector)
+            for levels in (DATA_LEVELS, SEARCH_LEVELS)
+            for panel in (FRONT, REAR)
+            for level in levels
+            for sector in range(2**level)
+        ]
+    )
+    width_rad = np.pi / 2**level
+    centre_rad = np.pi / 2 - (sector + 0.5) * width_rad
+    left, right = np.sin(centre_rad + width_rad / 2), np.sin(centre_rad - width_rad / 2)
+
+    # The most columns whose half-power width still covers the sector.
+    active = np.floor(_HALF_POWER_WIDTH / (left - right)).clip(1, columns)[:, None]
+    place = np.arange(columns) - (columns - active) // 2
+    on = (place >= 0) & (place < active)
+    weights = on * steering(columns, (left + right) / 2) / np.sqrt(active)
+
+    azimuth_rad = np.angle(np.exp(1j * (centre_rad + np.pi * panel)))
+    return Codebook(weights, panel, int(np.isin(level, DATA_LEVELS).sum()), azimuth_rad, level)

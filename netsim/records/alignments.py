@@ -1,0 +1,14 @@
+from typing import NamedTuple
+
+
+class Alignment(NamedTuple):
+    """A link's wait for its first data slot, after forming or after a beam failure."""
+
+    link: int
+    lead: str
+    follower: str
+    distance_m: float  # when the pair formed
+    cause: str  # "new" or "failure"
+    start_ms: int
+    latency_ms: int
+    finished: bool  # false if the pair or the run ended first

@@ -1,0 +1,106 @@
+"""The results of controllers on seeds, and the files that hold them."""
+
+import json
+import platform
+from dataclasses import dataclass
+from functools import cached_property
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any, get_type_hints
+
+import polars as pl
+
+from netsim.records.alignments import Alignment
+from netsim.records.slots import Timeline
+from netsim.records.statistics import estimate, paired_difference
+from netsim.scenario.settings import Scenario
+
+SUMMARY_FORMAT = 1
+_PACKAGES = {"netsim": "netsim-beam", "sumo": "eclipse-sumo"} | {
+    name: name for name in ("simpy", "numpy", "numba")
+}
+
+
+@dataclass(frozen=True)
+class Run:
+    """One controller on one seed."""
+
+    controller: str
+    seed: int
+    sees_truth: bool
+    metrics: dict[str, float | None]
+    alignments: list[Alignment]
+    timeline: Timeline | None
+    simulated_s: float
+    pair_slots: int
+    simulate_s: float
+    decide_s: float
+
+
+@dataclass(frozen=True, repr=False)
+class Results:
+    scenario: Scenario
+    runs: dict[str, list[Run]]  # by controller, in the order of the seeds
+    baseline: str | None
+
+    def __repr__(self) -> str:
+        return f"<Results of {', '.join(self.runs)} on {self.scenario.name}, seeds {self.seeds}>"
+
+    @property
+    def seeds(self) -> list[int]:
+        return [run.seed for run in next(iter(self.runs.values()))]
+
+    @cached_property
+    def summary(self) -> dict[str, Any]:
+        """The content of summary.json."""
+        versions = {name: version(package) for name, package in _PACKAGES.items()}
+        return {
+            "format": SUMMARY_FORMAT,
+            "scenario": self.scenario.model_dump(mode="json", exclude_none=True, fallback=repr),
+            "seeds": self.seeds,
+            "versions": versions | {"python": platform.python_version()},
+            "simulated_s": next(iter(self.runs.values()))[0].simulated_s,
+            "baseline": self.baseline,
+            "sees_truth": [name for name, runs in self.runs.items() if runs[0].sees_truth],
+            "controllers": {
+                name: {metric: self._statistics(name, metric) for metric in runs[0].metrics}
+                for name, runs in self.runs.items()
+            },
+            "timing": {
+                name: {
+                    key: sum(getattr(run, key) for run in runs)
+                    for key in ("pair_slots", "simulate_s", "decide_s")
+                }
+                for name, runs in self.runs.items()
+            },
+        }
+
+    @cached_property
+    def alignments(self) -> pl.DataFrame:
+        """A row for every alignment and recovery."""
+        rows = [
+            (name, run.seed, *alignment)
+            for name, runs in self.runs.items()
+            for run in runs
+            for alignment in run.alignments
+        ]
+        schema = {"controller": str, "seed": int} | get_type_hints(Alignment)
+        return pl.DataFrame(rows, schema=schema, orient="row")
+
+    def to_json(self) -> str:
+        return json.dumps(self.summary, indent=2, allow_nan=False)
+
+    def write_tables(self, folder: Path) -> None:
+        # A leading apostrophe keeps a spreadsheet from running a name as a formula.
+        as_text = pl.col(pl.String).str.replace(r"^(\s*[=+\-@]|[\t\r])", "'$1")
+        table = self.alignments.with_columns(as_text)
+        table.write_csv(folder / "alignments.csv", float_precision=2)
+        (folder / "summary.json").write_text(self.to_json() + "\n", "utf-8")
+
+    def _statistics(self, controller: str, metric: str) -> dict[str, Any]:
+        def per_seed(name: str) -> list[float | None]:
+            return [run.metrics[metric] for run in self.runs[name]]
+
+        values = per_seed(controller)
+        diff = paired_difference(values, per_seed(self.baseline)) if self.baseline else None
+        return estimate(values) | {"per_seed": values, "diff": diff}

@@ -1,0 +1,73 @@
+"""What happened to every link in each slot of one chunk."""
+
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from netsim.compiled import Array
+from netsim.timebase import CHUNK_SLOTS
+
+IDLE, ALIGNING, TRACKING = 0, 1, 2
+MAX_BEAM_LOSS_DB = 100.0  # stands for a beam pair that receives nothing at all
+
+
+class SlotLog(NamedTuple):
+    """A seat holds at most one link in a chunk. Where `phase` is IDLE the rest means nothing."""
+
+    first_slot: int
+    link: Array  # (seat,)
+    phase: Array  # (seat, slot)
+    beam: Array  # (seat, role, slot)
+    sinr_lin: Array  # (seat, receiving role, slot); while aligning, what data would get
+    symbols: Array  # (seat, slot): spent on probes and reports
+    beam_loss_db: Array  # (seat, slot), while tracking
+
+    @classmethod
+    def empty(cls, first_slot: int, link: Array) -> Self:
+        both, each = (len(link), CHUNK_SLOTS), (len(link), 2, CHUNK_SLOTS)
+        return cls(
+            first_slot,
+            link.copy(),
+            phase=np.zeros(both, np.int8),
+            beam=np.zeros(each, np.int32),
+            sinr_lin=np.zeros(each, np.float32),
+            symbols=np.zeros(both, np.int8),
+            beam_loss_db=np.zeros(both, np.float32),
+        )
+
+
+class Timeline(NamedTuple):
+    """One link, slot by slot."""
+
+    start_ms: int
+    phase: Array  # (slot,)
+    sinr_lin: Array  # (slot,): of the worse direction
+
+
+class Watcher:
+    """Keeps the start of the first few links' lives, for the figure of one link."""
+
+    LINKS = 8
+    SLOTS = 5000
+
+    def __init__(self) -> None:
+        self._parts: dict[int, list[Timeline]] = {}
+
+    def add(self, log: SlotLog) -> None:
+        for seat in np.flatnonzero((log.link >= 0) & (log.link < self.LINKS)):
+            parts = self._parts.setdefault(int(log.link[seat]), [])
+            if len(parts) < self.SLOTS // CHUNK_SLOTS:
+                parts.append(
+                    Timeline(log.first_slot, log.phase[seat].copy(), log.sinr_lin[seat].min(0))
+                )
+
+    def longest(self) -> Timeline | None:
+        """The one that lived longest, which is the same link for every controller."""
+        timelines = []
+        for parts in self._parts.values():
+            phase = np.concatenate([part.phase for part in parts])
+            sinr_lin = np.concatenate([part.sinr_lin for part in parts])
+            alive = phase != IDLE
+            start_ms = parts[0].start_ms + int(alive.argmax())
+            timelines.append(Timeline(start_ms, phase[alive], sinr_lin[alive]))
+        return max(timelines, key=lambda timeline: len(timeline.phase), default=None)

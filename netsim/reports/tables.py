@@ -1,0 +1,81 @@
+"""The summary, for a terminal."""
+
+from typing import Any
+
+from rich import box
+from rich.console import Group, RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from netsim.records.results import Results
+
+_MEDIAN = "alignment_latency_p50_ms"
+# Metric: heading, scale, decimals.
+_HEADLINE = {
+    _MEDIAN: ("Alignment\nmedian\nms", 1, 1),
+    "alignment_latency_p95_ms": ("Alignment\n95th pct\nms", 1, 1),
+    "spectral_efficiency_bps_hz": ("Spectral\nefficiency\nbit/s/Hz", 1, 2),
+    "tracking_accuracy": ("Tracking\naccuracy\n%", 100, 1),
+    "overhead_fraction": ("Overhead\n%", 100, 2),
+}
+
+
+def summary_table(results: Results) -> RenderableType:
+    """One controller's every metric, or several controllers' main ones side by side."""
+    summary = results.summary
+    seeds, controllers, baseline = summary["seeds"], summary["controllers"], summary["baseline"]
+    span = f"seed {seeds[0]}"
+    if len(seeds) > 1:
+        span = f"seeds {seeds[0]} to {seeds[-1]}; mean ± 95% interval"
+    parts: list[RenderableType] = [
+        Text(f"{results.scenario.name}, {summary['simulated_s']:g} s, {span}", "bold")
+    ]
+    if len(controllers) == 1:
+        parts.append(_every_metric(summary))
+    else:
+        parts.append(_side_by_side(summary, list(controllers), paired=False))
+        if baseline:
+            others = [name for name in controllers if name != baseline]
+            parts.append(Text(f"Paired difference from {baseline}", "bold"))
+            parts.append(_side_by_side(summary, others, paired=True))
+    if summary["sees_truth"]:
+        parts.append(Text("* Sees the truth. It bounds the wanted signal, not the SINR.", "dim"))
+    return Group(*parts)
+
+
+def _label(summary: dict[str, Any], name: str) -> Text:
+    return Text(name + "*" * (name in summary["sees_truth"]))
+
+
+def _side_by_side(summary: dict[str, Any], names: list[str], *, paired: bool) -> Table:
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
+    table.add_column("Controller", overflow="fold")
+    for heading, _, _ in _HEADLINE.values():
+        table.add_column(heading, justify="right", overflow="fold")
+    for name in names:
+        metrics = summary["controllers"][name]
+        cells = [
+            _cell(metrics[key]["diff"] if paired else metrics[key], scale, decimals, signed=paired)
+            for key, (_, scale, decimals) in _HEADLINE.items()
+        ]
+        table.add_row(_label(summary, name), *cells)
+    return table
+
+
+def _every_metric(summary: dict[str, Any]) -> Table:
+    ((name, metrics),) = summary["controllers"].items()
+    table = Table("Metric", box=box.SIMPLE_HEAD, pad_edge=False)
+    table.add_column(_label(summary, name), justify="right")
+    for metric, value in metrics.items():
+        fine = metric.endswith(("accuracy", "fraction", "_hz", "_db"))
+        table.add_row(Text(metric), _cell(value, 1, 4 if fine else 1))
+    return table
+
+
+def _cell(value: dict[str, Any], scale: float, decimals: int, *, signed: bool = False) -> str:
+    if value["mean"] is None:
+        return "n/a"
+    text = f"{value['mean'] * scale:{'+' if signed else ''}.{decimals}f}"
+    if value["ci95"] is None:
+        return text
+    return f"{text}±{(value['ci95'][1] - value['mean']) * scale:.{decimals}f}"

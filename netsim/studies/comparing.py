@@ -1,0 +1,104 @@
+"""`run` and `compare`."""
+
+import logging
+from collections.abc import Mapping, Sequence
+from numbers import Integral
+from pathlib import Path
+from typing import Any
+
+from netsim.controllers.interface import Controller
+from netsim.controllers.registry import Recipe, find_recipe, scenario_controllers
+from netsim.errors import InputError
+from netsim.mobility.sources import load_trajectories, require_files
+from netsim.records.results import Results
+from netsim.scenario.loading import DEFAULT, load_scenario
+from netsim.scenario.settings import MAX_SEED, Scenario
+from netsim.studies.saving import check_folder, save
+from netsim.studies.seeds import Process, Task
+from netsim.studies.workers import run_tasks
+
+BASELINE = "exhaustive"
+MAX_SEEDS = 100_000
+
+ControllerName = str | type[Controller]
+_log = logging.getLogger("netsim")
+
+
+def compare(
+    scenario: str | Path | Scenario = DEFAULT,
+    controllers: Sequence[ControllerName] | None = None,
+    *,
+    baseline: ControllerName | None = None,
+    overrides: Mapping[str, Any] | None = None,
+    seeds: int = 3,
+    jobs: int = 1,
+    out: str | Path | None = None,
+    overwrite: bool = False,
+    processes: Sequence[Process] = (),
+    progress: bool = False,
+) -> Results:
+    """Run controllers on the same traffic, channels and errors, over `seeds` seeds.
+
+    The default is the scenario's controllers, against `exhaustive` if it is among them. Files are
+    written only if `out` is given. Each of `processes` takes a Simulator and is a SimPy process.
+    """
+    scenario = load_scenario(scenario, overrides)
+    _check_counts(scenario, seeds, jobs)
+    recipes, reference = _recipes(scenario, controllers, baseline)
+    require_files(scenario)
+    if out is not None:
+        check_folder(Path(out), overwrite)
+
+    trace = load_trajectories(scenario) if scenario.mobility.trace else None
+    if trace is not None and trace.end_s < scenario.duration_s:
+        _log.warning("The trace ends after %g s, so the run does too.", trace.end_s)
+    tasks = [
+        Task(scenario, seed, recipes, processes, trace)
+        for seed in range(scenario.seed, scenario.seed + seeds)
+    ]
+    by_seed = run_tasks(tasks, jobs, progress)
+    if not any(runs[0].pair_slots for runs in by_seed):
+        _log.warning("No pair formed: check the traffic, mobility.warmup_s and the [links] keys.")
+
+    by_controller = {runs[0].controller: list(runs) for runs in zip(*by_seed, strict=True)}
+    results = Results(scenario, by_controller, reference)
+    if out is not None:
+        save(results, out, overwrite=overwrite)
+    return results
+
+
+def run(
+    scenario: str | Path | Scenario, controller: ControllerName, *, seeds: int = 1, **options: Any
+) -> Results:
+    """Run one controller. The options are those of `compare`."""
+    return compare(scenario, [controller], seeds=seeds, **options)
+
+
+def _check_counts(scenario: Scenario, seeds: int, jobs: int) -> None:
+    most = min(MAX_SEEDS, MAX_SEED - scenario.seed + 1)
+    if not (isinstance(seeds, Integral) and 1 <= int(seeds) <= most):
+        raise InputError(f"seeds is a count from 1 to {most:,}, not {seeds!r}")
+    if not (isinstance(jobs, Integral) and int(jobs) >= 1):
+        raise InputError(f"jobs is a count from 1 up, not {jobs!r}")
+
+
+def _recipes(
+    scenario: Scenario, names: Sequence[ControllerName] | None, baseline: ControllerName | None
+) -> tuple[list[Recipe], str | None]:
+    if names is None:
+        names = scenario_controllers(scenario)
+    elif isinstance(names, str):
+        names = [name.strip() for name in names.split(",") if name.strip()]
+    if not names:
+        raise InputError("name at least one controller; `netsim list` shows them")
+    if baseline is not None and baseline not in names:
+        names = [baseline, *names]
+    recipes = [find_recipe(name, scenario) for name in dict.fromkeys(names)]
+    labels = [recipe.label for recipe in recipes]
+    for recipe in recipes:
+        if labels.count(recipe.label) > 1:
+            raise InputError(f"two controllers are named '{recipe.label}'; rename one")
+        recipe.make()  # bad parameters show now, not after the traffic is made
+    if baseline is not None:
+        return recipes, find_recipe(baseline, scenario).label
+    return recipes, BASELINE if BASELINE in labels else None

@@ -1,0 +1,60 @@
+"""The output folder of a run."""
+
+import tempfile
+from datetime import datetime
+from itertools import count
+from pathlib import Path
+
+from netsim.errors import InputError
+from netsim.records.results import Results
+
+FILES = ("summary.json", "alignments.csv", "latency.png", "link.png")
+
+
+def check_folder(folder: Path, overwrite: bool) -> None:
+    """Refuse, before any work is done, a folder that is unwritable or holds other results."""
+    try:
+        taken = [name for name in FILES if (folder / name).exists()]
+        nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
+        tempfile.TemporaryFile(dir=nearest).close()
+    except OSError as error:
+        raise InputError(
+            f"{folder}: cannot write there ({error.strerror}); choose another"
+        ) from None
+    if taken and not overwrite:
+        raise InputError(
+            f"{folder} already holds {taken[0]}; choose another folder, or pass --overwrite"
+        )
+
+
+def new_folder(parent: Path, name: str) -> Path:
+    """Make a folder that no other run has, named for the scenario and the time."""
+    plain = "".join(char if char.isalnum() or char in "-_" else "_" for char in name[:100])
+    stem = f"{plain}-{datetime.now():%Y%m%d-%H%M%S}"
+    for number in count(1):
+        folder = parent / (stem if number == 1 else f"{stem}-{number}")
+        try:
+            folder.mkdir(parents=True)
+        except FileExistsError:
+            continue
+        break
+    return folder
+
+
+def save(results: Results, folder: str | Path, *, overwrite: bool = False) -> None:
+    """Write the summary, the table of alignments and the two figures."""
+    from netsim.reports.figures import latency_figure, link_figure  # matplotlib is slow to import
+
+    folder = Path(folder)
+    check_folder(folder, overwrite)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=folder) as scratch:
+            draft = Path(scratch)
+            results.write_tables(draft)
+            latency_figure(results).savefig(draft / "latency.png", dpi=150)
+            link_figure(results).savefig(draft / "link.png", dpi=150)
+            for name in reversed(FILES):
+                (draft / name).replace(folder / name)
+    except OSError as error:
+        raise InputError(f"{folder}: the results could not be written: {error}") from None

@@ -1,0 +1,1 @@
+"""All that no controller can change: pairs, channels, sensor readings, uplink failures."""

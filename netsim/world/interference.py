@@ -1,0 +1,95 @@
+"""The direct paths between link ends that share a channel and a half of the slot."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from netsim.compiled import Array, kernel
+from netsim.radio.antenna import PATH
+from netsim.radio.propagation import open_amplitude
+from netsim.scenario.settings import Scenario
+from netsim.timebase import CHUNK_FRAMES, CHUNK_KNOTS
+from netsim.world.channel import Medium, aim_path
+from netsim.world.scene import Scene, sight_line, transmission
+
+_NEGLIGIBLE = 10 ** (-30 / 20)  # an amplitude 30 dB below the noise
+
+
+class Couplings(NamedTuple):
+    """One chunk. A row is a link end, 2 * seat + role. Two coupled rows hear each other."""
+
+    offsets: Array  # (row + 1,): a row's entries in `heard`
+    heard: Array  # (entry, 3): the other row, the path, and our end of that path
+    paths: Array  # (path, knot) of PATH
+
+
+class InterferenceModel:
+    def __init__(self, scenario: Scenario, peak_gain: float) -> None:
+        self._medium = Medium.of(scenario)
+        self._range_m = scenario.radio.interference_range_m
+        self._faintest = _NEGLIGIBLE / peak_gain
+        # Each path's blockage at the end of the last chunk, which is the start of this one.
+        self._keys = np.array([-1])
+        self._passed = np.array([np.nan])
+
+    def advance(self, scene: Scene, pairs: Array) -> Couplings:
+        rows = self._coupled_rows(scene, pairs)  # (path, end)
+        ends = 2 * pairs["link"][rows // 2] + rows % 2
+        keys = ends[:, 0] << 32 | ends[:, 1]
+        known = self._keys.searchsorted(keys, side="right") - 1
+        passed = np.where(self._keys[known] == keys, self._passed[known], np.nan)
+
+        paths = np.empty((len(rows), CHUNK_KNOTS), PATH)
+        vehicles = pairs["vehicle"].ravel()[rows]
+        _trace(paths, passed, self._medium, self._faintest, scene, vehicles)
+        order = keys.argsort()
+        self._keys, self._passed = np.append(-1, keys[order]), np.append(np.nan, passed[order])
+
+        entries = rows.argsort(axis=None, kind="stable")
+        offsets = rows.ravel()[entries].searchsorted(np.arange(2 * len(pairs) + 1))
+        heard = np.column_stack([rows.ravel()[entries ^ 1], entries // 2, entries % 2])
+        return Couplings(offsets, heard, paths)
+
+    def _coupled_rows(self, scene: Scene, pairs: Array) -> Array:
+        rows = np.flatnonzero(pairs["link"].repeat(2) >= 0)
+        if len(rows) < 4 or not self._range_m:
+            return np.empty((0, 2), int)
+        poses, vehicles = scene.poses[0], pairs["vehicle"].ravel()[rows]
+        # As a third coordinate, the channel puts other channels out of range.
+        channel_m = 2 * self._range_m * pairs["channel"][rows // 2]
+        points_m = np.column_stack([poses["x_m"][vehicles], poses["y_m"][vehicles], channel_m])
+        near = rows[KDTree(points_m).query_pairs(self._range_m, output_type="ndarray")]
+        seats = near // 2
+        sends_first = pairs["first"][seats] == near % 2
+        near = near[(seats[:, 0] != seats[:, 1]) & (sends_first[:, 0] != sends_first[:, 1])]
+        return near[np.lexsort(near.T)]
+
+
+@kernel
+def _trace(
+    paths: Array, passed: Array, medium: Medium, faintest: float, scene: Scene, vehicles: Array
+) -> None:
+    """Fill in `paths`. Blockage is found at the chunk's ends, and is linear in dB between them.
+
+    `passed` holds each path's transmission: at the start (NaN if unknown), and then at the end.
+    """
+    wavelength_m = medium.budget.wavelength_m
+    for index in range(len(paths)):
+        one, other = vehicles[index, 0], vehicles[index, 1]
+        share = growth = 1.0
+        if medium.vehicles_block:
+            distance_m = sight_line(scene.poses[0, one], scene.poses[0, other])[0]
+            floor = min(faintest / open_amplitude(medium.budget, distance_m), 1.0)
+            share = passed[index]
+            if np.isnan(share):
+                share = transmission(scene, 0, one, other, wavelength_m, floor)
+            passed[index] = transmission(scene, CHUNK_FRAMES, one, other, wavelength_m, floor)
+            growth = (passed[index] / share) ** (1 / CHUNK_FRAMES)
+
+        for knot in range(CHUNK_KNOTS):
+            path, a, b = paths[index, knot], scene.poses[knot, one], scene.poses[knot, other]
+            distance_m, bearing_rad, up_rad = sight_line(a, b)
+            path.amplitude = share * open_amplitude(medium.budget, distance_m)
+            aim_path(path, medium, a, b, (bearing_rad, bearing_rad), (up_rad, -up_rad))
+            share *= growth

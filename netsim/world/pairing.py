@@ -1,0 +1,133 @@
+"""Who talks to whom, when, and on which channel."""
+
+import math
+
+import numpy as np
+
+from netsim.compiled import Array, kernel
+from netsim.mobility.trajectories import Trajectories, locate
+from netsim.scenario.settings import Scenario
+from netsim.streams import Stream, generator
+from netsim.timebase import CHUNK_SLOTS, FRAME_SLOTS, SLOT_S
+from netsim.world.scene import Scene
+
+# A pair keeps one seat, its place in every array, for life. A seat holds one pair per chunk.
+PAIR = np.dtype(
+    [
+        ("link", "i8"),  # counts pairs from 0; -1 in an empty seat
+        ("start_slot", "i8"),
+        ("end_slot", "i8"),  # the first slot without it
+        ("track", "i8", (2,)),  # by role
+        ("vehicle", "i8", (2,)),  # the same two, as places in the chunk's scene
+        ("channel", "i8"),
+        ("first", "i8"),  # the role that sends in the first half of each slot
+        ("distance_m", "f8"),  # when it formed
+    ]
+)
+
+
+class Pairing:
+    def __init__(
+        self, scenario: Scenario, trajectories: Trajectories, seed: int, seats: int, slots: int
+    ) -> None:
+        self._links, self._radio = scenario.links, scenario.radio
+        self._trajectories = trajectories
+        self._rng = generator(seed, Stream.PAIRING)
+        self._pairs = np.zeros(seats, PAIR)
+        self._pairs["link"] = -1
+        self._formed = 0
+        self._place = np.zeros(len(trajectories), int)
+        self._leaves = np.minimum(np.floor(trajectories.last_s / SLOT_S + 1e-6), slots).astype(int)
+
+    def advance(self, scene: Scene, first_slot: int) -> Array:
+        """The PAIR in each seat during the chunk that starts at `first_slot`."""
+        pairs = self._pairs = self._pairs.copy()
+        pairs["link"][pairs["end_slot"] <= first_slot] = -1
+        self._place[scene.tracks] = np.arange(len(scene.tracks))
+        pairs["vehicle"] = self._place[pairs["track"]]
+        if (pairs["link"] < 0).any():
+            self._fill_seats(scene, first_slot)
+        return pairs
+
+    def _fill_seats(self, scene: Scene, first_slot: int) -> None:
+        pairs, links, rng, motion = self._pairs, self._links, self._rng, self._trajectories
+        seats = list(np.flatnonzero(pairs["link"] < 0)[::-1])
+        free = scene.poses[0]["on_road"].copy()
+        free[pairs["vehicle"][pairs["link"] >= 0]] = False
+
+        # Each free vehicle, in random order, tries once, at a random slot of the chunk.
+        waiting = rng.permutation(np.flatnonzero(free))
+        tracks = scene.tracks[waiting]
+        starts = first_slot + rng.integers(CHUNK_SLOTS, size=len(waiting))
+        usable = self._leaves[tracks]
+        distances_m = np.empty(len(waiting))
+        for lead, start in enumerate(starts):
+            if not seats:
+                return
+            if usable[lead] <= start:
+                continue
+            _distances(motion.offsets, motion.samples, tracks, lead, start, distances_m)
+            near = (distances_m >= links.min_distance_m) & (distances_m <= links.max_distance_m)
+            near[lead] = False
+            partners = np.flatnonzero(near & (usable > start))
+            if len(partners):
+                both = [lead, partners[rng.integers(len(partners))]]
+                end = self._end_slot(tracks[both], start, usable[both].min())
+                channel = self._channel(scene, waiting[both])
+                first, distance_m = rng.integers(2), distances_m[both[1]]
+                pairs[seats.pop()] = (
+                    *(self._formed, start, end, tracks[both], waiting[both]),
+                    *(channel, first, distance_m),
+                )
+                self._formed += 1
+                usable[both] = 0
+
+    def _end_slot(self, tracks: Array, start: int, latest: int) -> int:
+        links, motion = self._links, self._trajectories
+        life_slots = self._rng.standard_exponential() * links.mean_life_s / SLOT_S
+        latest = math.ceil(min(latest, start + life_slots))
+        closest_m = links.min_distance_m if links.end_when_closer else 0.0
+        range_m = (float(closest_m), float(links.max_distance_m))
+        return _leaves_range(motion.offsets, motion.samples, tracks, start, latest, range_m)
+
+    def _channel(self, scene: Scene, vehicles: Array) -> int:
+        poses, count = scene.poses[0], self._radio.channels
+        if count == "per-vehicle":
+            count = int(poses["on_road"].sum())
+        if self._radio.channel_choice == "random":
+            return int(self._rng.integers(count))
+        users = self._pairs[(self._pairs["link"] >= 0) & (self._pairs["channel"] < count)]
+        places_m = poses["x_m"] + 1j * poses["y_m"]
+        gaps_m = abs(places_m[users["vehicle"], None] - places_m[vehicles]).min(axis=(1, 2))
+        nearest_m = np.full(count, np.inf)
+        np.minimum.at(nearest_m, users["channel"], gaps_m)
+        return int(nearest_m.argmax())
+
+
+@kernel
+def _distances(
+    offsets: Array, samples: Array, tracks: Array, lead: int, slot: int, distances_m: Array
+) -> None:
+    x_m, y_m, _, _ = locate(offsets, samples, tracks[lead], slot * SLOT_S)
+    for other in range(len(tracks)):
+        other_x_m, other_y_m, _, _ = locate(offsets, samples, tracks[other], slot * SLOT_S)
+        distances_m[other] = round(math.hypot(other_x_m - x_m, other_y_m - y_m) * 1e6) / 1e6
+
+
+@kernel
+def _leaves_range(
+    offsets: Array,
+    samples: Array,
+    tracks: Array,
+    start: int,
+    latest: int,
+    range_m: tuple[float, float],
+) -> int:
+    """The first frame start at which two tracks are out of range, or else `latest`."""
+    for slot in range((start // FRAME_SLOTS + 1) * FRAME_SLOTS, latest, FRAME_SLOTS):
+        a = locate(offsets, samples, tracks[0], slot * SLOT_S)
+        b = locate(offsets, samples, tracks[1], slot * SLOT_S)
+        distance_m = math.sqrt((a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2)
+        if not range_m[0] - 1e-6 <= distance_m <= range_m[1] + 1e-6:
+            return slot
+    return latest

@@ -1,0 +1,126 @@
+"""The vehicles during one chunk, and the straight path between two of them."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from netsim.compiled import Array, Record, kernel
+from netsim.mobility.trajectories import Trajectories, locate
+from netsim.radio.knife_edge import screen_transmission
+from netsim.timebase import CHUNK_FRAMES, CHUNK_KNOTS, FRAME_S
+
+CORRIDOR_M = 20.0  # a screen further than this from a path takes under 0.02 dB from it
+_TOLERANCE_S = 1e-9
+
+POSE = np.dtype(
+    [
+        (name, "f8")
+        for name in (
+            *("x_m", "y_m", "heading_rad", "cos", "sin", "speed_mps"),
+            *("length_m", "width_m", "height_m"),  # the antennas are on the roof
+        )
+    ]
+    + [("on_road", "?")],
+    align=True,
+)
+
+
+class Scene(NamedTuple):
+    """Vehicles are sorted along the traffic's longer axis, so that neighbours are a range."""
+
+    tracks: Array  # (vehicle,)
+    poses: Array  # (knot, vehicle) of POSE
+    along_m: Array  # (vehicle,), rising: the place on that axis in mid-chunk
+    reach_m: float  # how far along it from a path's ends a blocker can be
+
+
+def build_scene(trajectories: Trajectories, first_frame: int) -> Scene:
+    times_s = (first_frame + np.arange(CHUNK_KNOTS)) * FRAME_S
+    tracks = np.flatnonzero(
+        (trajectories.first_s <= times_s[-1] + _TOLERANCE_S)
+        & (trajectories.last_s >= times_s[0] - _TOLERANCE_S)
+    )
+    poses = np.empty((CHUNK_KNOTS, len(tracks)), POSE)
+    if not len(tracks):
+        return Scene(tracks, poses, np.empty(0), 0.0)
+    _fill(trajectories.offsets, trajectories.samples, trajectories.size_m, tracks, times_s, poses)
+
+    middle = poses[CHUNK_FRAMES // 2]
+    axis = "x_m" if np.ptp(middle["x_m"]) >= np.ptp(middle["y_m"]) else "y_m"
+    order = np.argsort(middle[axis], kind="stable")
+    drift_m = abs(poses[axis] - middle[axis]).max()
+    reach_m = CORRIDOR_M + middle["length_m"].max() + 2 * drift_m
+    return Scene(tracks[order], poses.take(order, axis=1), middle[axis][order], float(reach_m))
+
+
+@kernel
+def _fill(
+    offsets: Array, samples: Array, size_m: Array, tracks: Array, times_s: Array, poses: Array
+) -> None:
+    for vehicle in range(len(tracks)):
+        track = tracks[vehicle]
+        first_s, last_s = samples[offsets[track], 0], samples[offsets[track + 1] - 1, 0]
+        for knot in range(len(times_s)):
+            pose, time_s = poses[knot, vehicle], times_s[knot]
+            pose.x_m, pose.y_m, pose.heading_rad, pose.speed_mps = locate(
+                offsets, samples, track, time_s
+            )
+            pose.cos, pose.sin = math.cos(pose.heading_rad), math.sin(pose.heading_rad)
+            pose.length_m, pose.width_m = size_m[track, 0], size_m[track, 1]
+            pose.height_m = size_m[track, 2]
+            pose.on_road = first_s - _TOLERANCE_S <= time_s <= last_s + _TOLERANCE_S
+
+
+@kernel
+def sight_line(a: Record, b: Record) -> tuple[float, float, float]:
+    """The distance, bearing and elevation from one POSE's antenna to another's."""
+    east_m, north_m, up_m = b.x_m - a.x_m, b.y_m - a.y_m, b.height_m - a.height_m
+    ground_m2 = east_m * east_m + north_m * north_m
+    elevation_rad = math.atan2(up_m, math.sqrt(ground_m2)) if up_m else 0.0
+    return math.sqrt(ground_m2 + up_m * up_m), math.atan2(north_m, east_m), elevation_rad
+
+
+@kernel
+def transmission(
+    scene: Scene, knot: int, one: int, other: int, wavelength_m: float, floor: float
+) -> float:
+    """The share of a direct path's amplitude that passes the vehicles between its two ends.
+
+    Each is a screen as wide as it looks from the path. The result is at least `floor`.
+    """
+    poses = scene.poses[knot]
+    a, b = poses[one], poses[other]
+    length_m = math.sqrt((b.x_m - a.x_m) ** 2 + (b.y_m - a.y_m) ** 2)
+    if length_m == 0:
+        return 1.0
+    east, north = (b.x_m - a.x_m) / length_m, (b.y_m - a.y_m) / length_m
+
+    first, last = min(one, other), max(one, other)
+    low_m, high_m = scene.along_m[first] - scene.reach_m, scene.along_m[last] + scene.reach_m
+    while first > 0 and scene.along_m[first - 1] >= low_m:
+        first -= 1
+    while last + 1 < len(poses) and scene.along_m[last + 1] <= high_m:
+        last += 1
+
+    share = 1.0
+    for vehicle in range(first, last + 1):
+        body = poses[vehicle]
+        x_m, y_m = body.x_m - a.x_m, body.y_m - a.y_m
+        before_m, aside_m = x_m * east + y_m * north, y_m * east - x_m * north
+        if not (0 < before_m < length_m and body.on_road) or vehicle in (one, other):
+            continue
+        width_m = body.length_m * abs(body.sin * east - body.cos * north)
+        width_m += body.width_m * abs(body.cos * east + body.sin * north)
+        if abs(aside_m) < CORRIDOR_M + width_m / 2:
+            share *= screen_transmission(
+                wavelength_m,
+                before_m,
+                length_m - before_m,
+                (a.height_m, b.height_m),
+                aside_m,
+                (width_m, body.height_m),
+            )
+            if share < floor:
+                return floor
+    return share
