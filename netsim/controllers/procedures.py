@@ -4,7 +4,7 @@ The lead end of a link plays the gNB's part and sends the reference signals. The
 """
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -59,12 +59,16 @@ class Neighbours(Beams):
 
 @dataclass(frozen=True)
 class Children(Beams):
-    """The narrower beams within the present one, `depth` levels down."""
+    """The narrower beams within the present one, `depth` levels down, and `margin` each side."""
 
     depth: int = 1
+    margin: int = 0
 
     def among(self, codebook: Codebook, beam: int) -> Array:
-        return codebook.children(beam, self.depth) if beam >= 0 else _NONE
+        inside = codebook.children(beam, self.depth) if beam >= 0 else _NONE
+        if not len(inside):
+            return inside
+        return np.unique([codebook.neighbours(end, self.margin) for end in inside])
 
 
 HOLD = Hold()
@@ -115,12 +119,17 @@ class Procedure:
 
     steps: tuple[Step, ...]
     wake: bool
+    _hash: int = field(repr=False, compare=False)
 
     def __init__(self, *steps: Step, wake: bool = False) -> None:
         if not all(isinstance(step, Step) for step in steps):
             raise InputError("write Procedure(step, step, ...), with steps from p1, p2, p3 or Step")
         object.__setattr__(self, "steps", steps)
         object.__setattr__(self, "wake", wake)
+        object.__setattr__(self, "_hash", hash(steps))
+
+    def __hash__(self) -> int:
+        return self._hash  # every decision looks its procedures up
 
 
 TRY_LISTED = Procedure(Step(Listed(), Listed()))

@@ -40,7 +40,7 @@ class Executor:
             probes = _codewords("probes", decision.probes, 2, len(rows), self._sizes)
             if probes.shape[1] > max(self._sizes):
                 raise DecisionError(f"probes lists more than {max(self._sizes)} codewords a row")
-            unasked = (probes >= 0).any(axis=1)
+            unasked = probes.max(axis=1, initial=KEEP) >= 0
             for _, mask in requests:
                 unasked &= ~(mask[::2] | mask[1::2]).repeat(2)
             requests.append((self._procedures.plan(TRY_LISTED), unasked))

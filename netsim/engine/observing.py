@@ -1,4 +1,4 @@
-"""Builds an Observation from the links' state: the one place where knowledge reaches a controller."""
+"""Builds an Observation: the one place where knowledge reaches a controller."""
 
 import math
 

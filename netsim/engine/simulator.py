@@ -66,8 +66,13 @@ class Simulator:
         self._tally = Tally(world.seats, links.rules.threshold_lin)
         self.listeners: list[Callable[[SlotLog], None]] = [self._tally.add]
         self.setup = Setup(
-            *(2 * world.seats, world.codebooks, generator(world.seed, Stream.CONTROLLER)),
-            *(links.rules.noise_dbm, scenario.radio, scenario.protocol, scenario.sensing),
+            rows=2 * world.seats,
+            codebooks=world.codebooks,
+            rng=generator(world.seed, Stream.CONTROLLER),
+            noise_dbm=links.rules.noise_dbm,
+            radio=scenario.radio,
+            protocol=scenario.protocol,
+            sensing=scenario.sensing,
         )
         self.env.process(self._clock())
         self._run_to_decision()

@@ -47,9 +47,12 @@ def record(
     fixed = {"seed": str(seed), "random": "false", "no-step-log": "true", "no-warnings": "true"}
     try:
         with _connection(defaults | options | fixed, scratch) as traffic:
-            return _follow(traffic, warmup_s, duration_s)
+            trajectories = _follow(traffic, warmup_s, duration_s)
     except (FatalTraCIError, TraCIException, ConnectionError):
         raise _failure(name, scratch) from None
+    if "Error:" in _log(scratch):  # after one in an included file, SUMO goes on without its traffic
+        raise _failure(name, scratch)
+    return trajectories
 
 
 @contextmanager

@@ -5,6 +5,7 @@ import os
 import re
 import xml.etree.ElementTree as ET
 from pathlib import Path
+from urllib.parse import unquote
 
 from netsim.errors import InputError
 from netsim.mobility.sumo import resolve_config
@@ -22,6 +23,7 @@ def reached_files(config: Path) -> list[Path]:
         raise InputError(f"{config}: cannot be read as a SUMO configuration: {error}") from None
     values = [e.get("value") or e.get("v") or e.text or "" for e in elements]
     names = [name.strip() for value in values for name in [*value.split(","), *value.split()]]
+    names += map(unquote, names.copy())  # as SUMO's own editor saves a space
     pending = [config.parent / os.path.expandvars(Path(name).expanduser()) for name in names]
     found = [config]
     while pending:
@@ -43,7 +45,7 @@ def _references(path: Path) -> list[bytes]:
 def config_options(config: Path, scratch: Path) -> dict[str, str]:
     """The configuration's options, with whatever it would write sent to `scratch`."""
     options = {
-        option.tag: option.attrib["value"]
+        option.tag: unquote(option.attrib["value"])
         for section in ET.parse(resolve_config(config, scratch)).getroot()
         if section.tag not in _IGNORED_SECTIONS
         for option in section

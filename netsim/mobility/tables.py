@@ -2,7 +2,6 @@
 
 import csv
 from collections.abc import Sequence
-from itertools import islice
 from pathlib import Path
 
 import polars as pl
@@ -20,24 +19,24 @@ class Table:
     def __init__(self, path: Path, required: Sequence[str]) -> None:
         self.path = path
         try:
-            above, self._separator, header = self._find_header(required)
+            text = path.read_text("utf-8-sig")
+            above, separator, header = self._find_header(text, required)
             # One spare column shows rows that are too long.
             cells = pl.read_csv(
-                path,
+                text.encode(),
                 has_header=False,
-                separator=self._separator,
+                separator=separator,
                 skip_lines=above,
                 schema={str(column): pl.String for column in range(len(header) + 1)},
                 missing_columns="insert",
                 extra_columns="ignore",
                 truncate_ragged_lines=True,
-                glob=False,
             )
         except UnicodeDecodeError:
             raise InputError(f"{path}: not UTF-8 text; save it as CSV in UTF-8") from None
         except (OSError, csv.Error, pl.exceptions.PolarsError) as error:
             reason = str(error).splitlines()[0]
-            raise InputError(f"{path}: cannot be read as CSV in UTF-8: {reason}") from None
+            raise InputError(f"{path}: cannot be read as CSV: {reason}") from None
         self.header = header
         self._cells = (
             cells.select(pl.all().str.strip_chars(' \t\r"\xa0').replace("", None))
@@ -82,17 +81,16 @@ class Table:
         could_group = with_comma.str.contains(r"^-?[1-9]\d{0,2},\d{3}$").all()
         return not could_group and not column.str.contains(".", literal=True).any()
 
-    def _find_header(self, required: Sequence[str]) -> tuple[int, str, list[str]]:
+    def _find_header(self, text: str, required: Sequence[str]) -> tuple[int, str, list[str]]:
         missing = list(required)
-        with self.path.open(encoding="utf-8-sig") as file:
-            for above, line in enumerate(islice(file, _TITLE_LINES)):
-                for separator in _SEPARATORS:
-                    cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
-                    header = ["_".join(cell.lower().split()) for cell in cells]
-                    absent = [name for name in required if name not in header]
-                    if not absent:
-                        return above, separator, header
-                    missing = min(missing, absent, key=len)
+        for above, line in enumerate(text.split("\n", _TITLE_LINES)[:_TITLE_LINES]):
+            for separator in _SEPARATORS:
+                cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+                header = ["_".join(cell.lower().split()) for cell in cells]
+                absent = [name for name in required if name not in header]
+                if not absent:
+                    return above, separator, header
+                missing = min(missing, absent, key=len)
         raise InputError(
             f"{self.path}: found no column named {', '.join(missing)}; "
             f"the header must have {','.join(required)}"

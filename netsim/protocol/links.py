@@ -8,10 +8,10 @@ from simpy.events import ProcessGenerator
 
 from netsim.compiled import Record
 from netsim.controllers.interface import Wake
-from netsim.protocol.state import LINK, Measurements, Rules, fresh_link
+from netsim.protocol.state import Measurements, Rules, fresh_link
 from netsim.radio.beams import beam_tables
 from netsim.records.alignments import Alignment
-from netsim.records.slots import ALIGNING, IDLE, TRACKING
+from netsim.records.slots import ALIGNING, TRACKING
 from netsim.timebase import SLOT_NS
 from netsim.world.world import Chunk, World
 
@@ -27,13 +27,13 @@ class Links:
         self.env, self.world = env, world
         self.rules = Rules.of(world.scenario, world.seed)
         self.tables = beam_tables(world.codebooks)
-        self.state = np.zeros(world.seats, LINK)
+        self._fresh = fresh_link((0, len(world.codebooks) - 1))
+        self.state = np.full(world.seats, self._fresh)
         self.lists = Measurements.empty(world.seats, max(map(len, world.codebooks)))
         self.alignments: list[Alignment] = []
         self.trace: list[Traced] | None = [] if trace else None
         self.wake_due = False  # some link wants the controller before the next frame
         self._wake_on = wake_on
-        self._fresh = fresh_link((0, len(world.codebooks) - 1))
         self._signals: dict[int, simpy.Event] = {}
 
     @property
@@ -67,7 +67,6 @@ class Links:
 
     def _live(self, seat: int, pair: Record) -> ProcessGenerator:
         yield self.until(int(pair["start_slot"]))
-        self.state[seat] = self._fresh
         self.lists.unseen_dbm[seat] = np.nan
         link, link_id = self.state[seat], int(pair["link"])
         link["id"], link["node"] = link_id, pair["track"]
@@ -94,8 +93,7 @@ class Links:
                 cause, wake, link["failed"] = "failure", Wake.FAILED, True
 
         self.note(link_id, "ended")
-        self.state[seat] = self._fresh  # which also drops it from any procedure
-        link["phase"] = IDLE
+        self.state[seat] = self._fresh  # idle, and out of any procedure
 
     def _spend(self, phase: int, seat: int, ended: simpy.Event) -> ProcessGenerator:
         """Stay in a phase until a slot signals its end, or the pair ends."""

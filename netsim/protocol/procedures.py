@@ -14,7 +14,7 @@ from simpy.events import ProcessGenerator
 
 from netsim.compiled import Array
 from netsim.controllers.procedures import Beams, Listed, Procedure
-from netsim.errors import DecisionError
+from netsim.errors import DecisionError, InputError
 from netsim.protocol import probing
 from netsim.protocol.links import Links
 from netsim.radio.codebook import Codebook
@@ -44,7 +44,10 @@ def _tabulate(beams: Beams, codebook: Codebook) -> Array:
     """The codewords to try from each beam, padded with -1. The last row is for no beam."""
     if isinstance(beams, Listed):
         return np.empty((0, 0), np.int32)
-    rows = [np.asarray(beams.among(codebook, beam)) for beam in (*range(len(codebook)), -1)]
+    try:
+        rows = [np.asarray(beams.among(codebook, beam)) for beam in (*range(len(codebook)), -1)]
+    except InputError as error:
+        raise DecisionError(f"{beams}: {error}") from None
     table = np.full((len(rows), max(1, *map(len, rows))), -1, np.int32)
     for row, found in zip(table, rows, strict=True):
         row[: len(found)] = found

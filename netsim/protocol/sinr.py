@@ -128,7 +128,8 @@ def digital_sinr(
         for entry in range(couplings.offsets[row], couplings.offsets[row + 1]):
             other, index, end = couplings.heard[entry]
             if links[other // 2].phase == TRACKING:
-                path, direction = couplings.paths[index, frame + knot], work.directions[size]
+                path = couplings.paths[index, frame + knot]
+                direction: Record = work.directions[size]
                 sent = _radiated(tables, links[other // 2], other % 2, path, 1 - end)
                 direction.power = power(scaled(sent, path.end[end].element[codeword.panel]))
                 direction.sine, direction.rise = path.end[end].sine, path.end[end].rise

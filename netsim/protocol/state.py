@@ -6,6 +6,7 @@ import numpy as np
 
 from netsim.compiled import Array
 from netsim.radio.propagation import noise_dbm
+from netsim.records.slots import IDLE
 from netsim.scenario.settings import Scenario
 from netsim.streams import Stream, stream_key
 from netsim.timebase import SUBCARRIER_HZ
@@ -121,7 +122,7 @@ class Measurements(NamedTuple):
 
 def fresh_link(books: tuple[int, int]) -> Array:
     link = np.zeros((), LINK)
-    link["book"] = books
+    link["phase"], link["book"] = IDLE, books
     link["direct"] = 1
     link["sinr_db"] = np.nan
     link["new"] = link["changed"] = True

@@ -35,7 +35,7 @@ SCATTER = np.dtype(
 
 class Scattering(NamedTuple):
     key: int
-    count: tuple[int, int]
+    paths: tuple[int, int]
     loss_db: tuple[float, float]
     elevation_rad: float
     life_frames: float
@@ -49,7 +49,7 @@ class Scattering(NamedTuple):
 
 @kernel
 def path_count(model: Scattering, link: int) -> int:
-    fewest, most = model.count
+    fewest, most = model.paths
     return fewest + int(uniform(subkey(model.key, link), -1) * (most - fewest + 1))
 
 

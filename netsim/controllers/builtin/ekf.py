@@ -39,7 +39,7 @@ class Ekf(Controller):
         patience_frames: int = 3,
         position_drift_m: float = 0.1,
         speed_drift_mps: float = 1.0,
-        heading_drift_deg: float = 2.0,
+        heading_drift_deg: float = 5.0,
         **sweep: Any,
     ) -> None:
         drifts = (position_drift_m, speed_drift_mps, math.radians(heading_drift_deg))
@@ -114,7 +114,7 @@ def _choose(
     for index in range(len(status)):
         seen = status[index]
         end = ends[seen.row]
-        if seen.new or (seen.failed and not (end.swept and seen.busy and seen.sweeping)):
+        if seen.new or seen.failed:
             end.swept, end.failed_frames = False, 0
         elif seen.tracking:
             end.failed_frames = 0

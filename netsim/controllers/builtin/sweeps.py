@@ -16,7 +16,8 @@ class Exhaustive(Controller):
     """The 5G baseline: P-1 over every pair of wide beams, then P-2 and P-3.
 
     `sweep_level` and `ssb_period_ms` default to the scenario's. Each round of P-2 and P-3 goes
-    `descent` levels down; then, every `track_period_ms`, they try `track_reach` beams each side.
+    `descent` levels down, and `margin` beams past each edge of the sector. Then, every
+    `track_period_ms`, they try `track_reach` beams each side of the one in use.
     """
 
     wake_on = Wake.NEW | Wake.FAILED
@@ -25,7 +26,8 @@ class Exhaustive(Controller):
         self,
         sweep_level: int | None = None,
         ssb_period_ms: int | None = None,
-        descent: int = 5,
+        descent: int = 3,
+        margin: int = 2,
         track_period_ms: float = 20,
         track_reach: int = 1,
     ) -> None:
@@ -33,19 +35,19 @@ class Exhaustive(Controller):
             raise InputError(f"sweep_level must be 1 to {DATA_LEVELS[-1]}")
         if not all(isinstance(count, int) and count >= 1 for count in (descent, track_reach)):
             raise InputError("descent and track_reach must be whole numbers, at least 1")
-        if not track_period_ms >= 0:
-            raise InputError("track_period_ms must not be negative")
-        self._sweep_level, self._ssb_period_ms, self._descent = sweep_level, ssb_period_ms, descent
+        if not (isinstance(margin, int) and margin >= 0 and track_period_ms >= 0):
+            raise InputError("margin, a whole number, and track_period_ms must not be negative")
+        self._sweep_level, self._ssb_period_ms = sweep_level, ssb_period_ms
+        self._narrower = Children(descent, margin)
         self._track_period_ns = track_period_ms * 1e6
         self._track = Procedure(p2(Neighbours(track_reach)), p3(Neighbours(track_reach)))
 
     def start(self, setup: Setup) -> None:
         level = self._sweep_level or setup.protocol.sweep_level
         period_ms = self._ssb_period_ms or setup.protocol.ssb_period_ms
-        rounds = math.ceil((DATA_LEVELS[-1] - level) / self._descent)
-        narrower = Children(self._descent)
+        rounds = math.ceil((DATA_LEVELS[-1] - level) / self._narrower.depth)
         self._align = Procedure(
-            p1(level, period_ms), *[p2(narrower), p3(narrower)] * rounds, wake=True
+            p1(level, period_ms), *[p2(self._narrower), p3(self._narrower)] * rounds, wake=True
         )
         self._refined_ns = np.zeros(setup.rows, int)
 
@@ -55,7 +57,8 @@ class Exhaustive(Controller):
     def procedures(self, seen: Observation, align: Array, track: Array) -> dict[Procedure, Array]:
         """Start a sweep on the rows of `align`, and refinement, when due, on those of `track`."""
         rows = seen.row
-        due = track & ~seen.busy & (self._refined_ns[rows] <= seen.time_ns - self._track_period_ns)
+        due = ~seen.busy & (self._refined_ns[rows] <= seen.time_ns - self._track_period_ns)
+        due = track & (due | seen.sweeping)  # a link that has come back drops its sweep
         self._refined_ns[rows[due | align]] = seen.time_ns
         return {self._align: align, self._track: due}
 

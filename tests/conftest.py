@@ -1,0 +1,5 @@
+import os
+from pathlib import Path
+
+# Before netsim is imported: tests leave the user's cache alone.
+os.environ["NETSIM_CACHE_DIR"] = str(Path(__file__).parent.parent / ".pytest_cache" / "netsim")
