@@ -135,6 +135,7 @@ def _cores() -> int:
 def main() -> None:
     # Unwind on a kill, as on Ctrl-C, so that SUMO and the workers are shut down.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     try:
         app(prog_name="netsim")
     except InputError as error:

@@ -80,6 +80,7 @@ def test_a_summarys_scenario_loads_again(name):
         ('mobility = {trace = "a", truck_share = 0.1}', "truck_share applies to the bundled"),
         ("controllers.mine.use = 3", "controllers.mine.use"),
         ("controllers = 3", "controllers must be a table"),
+        ("", "no keys"),
         ("format = 2", "format"),
         ("seed = ", "line 1"),
         ('extends = "my.toml"', "leads back"),

@@ -77,6 +77,8 @@ def _read_layers(path: Path, extended_by: tuple[Path, ...]) -> list[_Layer]:
     if len(extended_by) > MAX_DEPTH:
         raise InputError(f"{path}: extends goes more than {MAX_DEPTH} files deep")
     keys = _read_toml(path)
+    if not keys:
+        raise InputError(f'{path}: the file has no keys; start it with extends = "{DEFAULT}"')
     parent = keys.pop("extends", DEFAULT)
     layer = _Layer(str(path), _anchored({"name": path.stem} | keys, path.parent))
     if path == bundled_scenarios()[DEFAULT]:
