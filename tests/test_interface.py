@@ -7,7 +7,7 @@ from pytest import approx
 
 import netsim
 from netsim import Decision, Procedure, Wake
-from netsim.controllers.registry import BUILT_IN
+from netsim.registry import BUILT_IN
 from netsim.radio.antenna import steering
 
 

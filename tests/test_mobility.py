@@ -12,7 +12,7 @@ from helpers import drive, quiet_world
 from pytest import approx
 
 import netsim
-from netsim.controllers.registry import BUILT_IN
+from netsim.registry import BUILT_IN
 from netsim.folders import bundled_folder
 from netsim.mobility import cache, sources, sumo
 from netsim.mobility.trace import read_trace

@@ -7,7 +7,7 @@ from literal_radio import LiteralRadio
 from pytest import approx
 
 import netsim
-from netsim.controllers.registry import BUILT_IN
+from netsim.registry import BUILT_IN
 from netsim.records.slots import TRACKING
 
 CENTRE_DEG = 1.40625  # of a level 6 codeword

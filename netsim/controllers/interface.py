@@ -61,6 +61,11 @@ class Controller(ABC):
     needs_truth = False  # if set, `best_beam` is filled in and results are labelled as a bound
     setup: Setup  # set before `start` is called
 
+    def begin(self, setup: Setup) -> None:
+        """Get ready for a run. Subclasses override `start` instead."""
+        self.setup = setup
+        self.start(setup)
+
     def start(self, setup: Setup) -> None:  # noqa: B027
         """Called once, before the first decision. Make per-row state here."""
 

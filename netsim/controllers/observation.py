@@ -1,12 +1,14 @@
 """What a controller sees: one row for each link end that is due a decision."""
 
+import math
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Generic, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from netsim.compiled import Array
+from netsim.compiled import Array, Record, kernel
 from netsim.fixes import ECHO, OWN, PARTNER, SENSED
 from netsim.timebase import FRAME_SLOTS, SLOT_NS
 
@@ -113,6 +115,49 @@ class Observation:
     def echo(self) -> Motion:
         """This vehicle, as the partner last sensed it."""
         return Motion(self.fixes[:, ECHO], self.time_s)
+
+    @property
+    def bearing_rad(self) -> Array:
+        """The partner's azimuth from this vehicle's heading, by the latest fixes, or NaN."""
+        return self._sighting[0]
+
+    @property
+    def distance_m(self) -> Array:
+        """The partner's distance by the same fixes, or NaN."""
+        return self._sighting[1]
+
+    def select(self, rows: Array) -> "Observation":
+        """The same observation, with only some rows."""
+        return Observation(self.time_ns, self.table[rows], self.fixes[rows], self.rsrp_dbm[rows])
+
+    @cached_property
+    def _sighting(self) -> Array:
+        sighting = np.empty((2, len(self)))
+        _sight(sighting, self.fixes, self.time_s)
+        return sighting
+
+
+@kernel
+def _sight(sighting: Array, fixes: Array, now_s: float) -> None:
+    for row in range(len(fixes)):
+        own, partner, sensed = fixes[row, OWN], fixes[row, PARTNER], fixes[row, SENSED]
+        if not math.isnan(sensed.time_s):
+            partner = sensed
+        x_m, y_m = _reckon(own, now_s)
+        to_x_m, to_y_m = _reckon(partner, now_s)
+        azimuth_rad = math.atan2(to_y_m - y_m, to_x_m - x_m) - own.heading_rad
+        sighting[0, row] = (azimuth_rad + math.pi) % math.tau - math.pi
+        sighting[1, row] = math.hypot(to_x_m - x_m, to_y_m - y_m)
+
+
+@kernel
+def _reckon(fix: Record, now_s: float) -> tuple[float, float]:
+    """Where a fix's vehicle is now if it went straight on, or where it was if that is unknown."""
+    moved_m = fix.speed_mps * (now_s - fix.time_s)
+    if math.isnan(moved_m + fix.heading_rad):
+        return fix.position_m[0], fix.position_m[1]
+    east_m, north_m = moved_m * math.cos(fix.heading_rad), moved_m * math.sin(fix.heading_rad)
+    return fix.position_m[0] + east_m, fix.position_m[1] + north_m
 
 
 STATUS = np.dtype(

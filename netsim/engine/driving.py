@@ -30,8 +30,7 @@ class Driver:
         )
         self._clock, started_s = clock, clock()
         try:
-            controller.setup = self.simulator.setup
-            controller.start(self.simulator.setup)
+            controller.begin(self.simulator.setup)
         except Exception as error:
             raise self._blame(error) from error
         self.decide_s = clock() - started_s

@@ -45,8 +45,10 @@ class Simulator:
     """Runs a world from one decision to the next. It starts at its first decision, at time 0.
 
     `env` is its SimPy environment, in integer nanoseconds; users may add processes to it.
-    Each of `listeners` is given the SlotLog of every 100 ms.
+    `log` is the SlotLog of the present 100 ms; each of `listeners` is given it when it is full.
     """
+
+    log: SlotLog
 
     def __init__(
         self,
@@ -63,7 +65,7 @@ class Simulator:
         self._links = links = Links(self.env, world, wake_on, trace)
         self._executor = Executor(links)
         self._needs_truth = needs_truth
-        self._tally = Tally(world.seats, links.rules.threshold_lin)
+        self._tally = Tally(world.seats)
         self.listeners: list[Callable[[SlotLog], None]] = [self._tally.add]
         self.setup = Setup(
             rows=2 * world.seats,
@@ -145,6 +147,7 @@ class Simulator:
         while slot < world.slots:
             chunk = world.chunk(slot)
             air = open_air(chunk, links.state, links.lists, links.tables, links.rules)
+            self.log = air.log
             links.admit(chunk)
             chunk_end = min(slot + CHUNK_SLOTS, world.slots)
             yield _Tick(env, 0)

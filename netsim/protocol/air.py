@@ -41,7 +41,7 @@ def open_air(
     if rules.digital:
         interferers = np.diff(couplings.offsets).max(initial=0)
         work = Workspace.sized(rules.rows, channels.paths.shape[2], interferers)
-    log = SlotLog.empty(chunk.first_slot, chunk.pairs["link"])
+    log = SlotLog.empty(chunk.first_slot, chunk.pairs["link"], rules.threshold_lin)
     signal = np.empty(FRAME_SLOTS, complex)
     return Air(links, lists, tables, rules, channels, couplings, chunk.uplink_ok, log, signal, work)
 

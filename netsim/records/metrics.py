@@ -13,25 +13,20 @@ _SEAT = np.dtype([("link", "i8"), ("outage_slots", "i8"), ("aligned", "?")], ali
 
 
 class Tally:
-    def __init__(self, seats: int, threshold_lin: float) -> None:
-        self._threshold_lin = threshold_lin
+    def __init__(self, seats: int) -> None:
         self.pair_slots = self._tracking_slots = self._good_slots = self._symbols = 0
         self._bits = self._loss_db = 0.0
         self._outages_ms: list[int] = []
         self._seats = np.zeros(seats, _SEAT)
 
     def add(self, log: SlotLog) -> None:
-        alive, tracking = log.phase != IDLE, log.phase == TRACKING
-        passes = (log.sinr_lin >= self._threshold_lin) & tracking[:, None]  # (seat, role, slot)
-        good = passes[:, 0] & passes[:, 1]
-        bits = np.log2(1 + log.sinr_lin * passes)
-        left = (SLOT_SYMBOLS - log.symbols).astype(np.float32)
+        alive, tracking, good = log.phase != IDLE, log.phase == TRACKING, log.good
 
         self.pair_slots += int(np.count_nonzero(alive))
         self._tracking_slots += int(np.count_nonzero(tracking))
         self._good_slots += int(np.count_nonzero(good))
         self._symbols += int(log.symbols.sum())
-        self._bits += float(((bits[:, 0] + bits[:, 1]) * left).sum()) / (2 * SLOT_SYMBOLS)
+        self._bits += float(log.efficiency_bps_hz.sum()) / 2
         self._loss_db += float((log.beam_loss_db * tracking).sum())
 
         lengths = np.empty(good.size + len(good), int)

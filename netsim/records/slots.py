@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from netsim.compiled import Array
-from netsim.timebase import CHUNK_SLOTS
+from netsim.timebase import CHUNK_SLOTS, SLOT_SYMBOLS
 
 IDLE, ALIGNING, TRACKING = 0, 1, 2
 MAX_BEAM_LOSS_DB = 100.0  # stands for a beam pair that receives nothing at all
@@ -15,6 +15,7 @@ class SlotLog(NamedTuple):
     """A seat holds at most one link in a chunk. Where `phase` is IDLE the rest means nothing."""
 
     first_slot: int
+    threshold_lin: float
     link: Array  # (seat,)
     phase: Array  # (seat, slot)
     beam: Array  # (seat, role, slot)
@@ -23,10 +24,11 @@ class SlotLog(NamedTuple):
     beam_loss_db: Array  # (seat, slot), while tracking
 
     @classmethod
-    def empty(cls, first_slot: int, link: Array) -> Self:
+    def empty(cls, first_slot: int, link: Array, threshold_lin: float) -> Self:
         both, each = (len(link), CHUNK_SLOTS), (len(link), 2, CHUNK_SLOTS)
         return cls(
             first_slot,
+            threshold_lin,
             link.copy(),
             phase=np.zeros(both, np.int8),
             beam=np.zeros(each, np.int32),
@@ -34,6 +36,30 @@ class SlotLog(NamedTuple):
             symbols=np.zeros(both, np.int8),
             beam_loss_db=np.zeros(both, np.float32),
         )
+
+    @property
+    def passes(self) -> Array:
+        """(seat, receiving role, slot): whether data got through."""
+        return (self.sinr_lin >= self.threshold_lin) & (self.phase == TRACKING)[:, None]
+
+    @property
+    def good(self) -> Array:
+        """(seat, slot): whether it did both ways."""
+        passes = self.passes
+        return passes[:, 0] & passes[:, 1]
+
+    @property
+    def efficiency_bps_hz(self) -> Array:
+        """(seat, receiving role, slot), less the share of probes and reports."""
+        left = 1 - self.symbols * np.float32(1 / SLOT_SYMBOLS)
+        return np.log2(1 + self.sinr_lin * self.passes) * left[:, None]
+
+    def part(self, seats: Array, first_slot: int, slots: int) -> Self:
+        """The same log, for some seats and a span of its slots."""
+        span = slice(first_slot - self.first_slot, first_slot - self.first_slot + slots)
+        arrays = (self.phase, self.beam, self.sinr_lin, self.symbols, self.beam_loss_db)
+        parts = (values[..., span][seats] for values in arrays)
+        return type(self)(first_slot, self.threshold_lin, self.link[seats], *parts)
 
 
 class Timeline(NamedTuple):

@@ -2,7 +2,7 @@
 
 import inspect
 
-from netsim.controllers.registry import BUILT_IN, controller_names
+from netsim.registry import BUILT_IN, controller_names
 from netsim.scenario.loading import bundled_scenarios
 
 

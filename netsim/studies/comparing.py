@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from netsim.controllers.interface import Controller
-from netsim.controllers.registry import Recipe, find_recipe, scenario_controllers
+from netsim.registry import Recipe, find_recipe, scenario_controllers
 from netsim.errors import InputError
 from netsim.mobility.sources import load_trajectories, require_files
 from netsim.records.results import Results

@@ -7,7 +7,7 @@ from typing import Any
 
 from numba.core import event
 
-from netsim.controllers.registry import Recipe
+from netsim.registry import Recipe
 from netsim.engine.driving import Driver
 from netsim.engine.simulator import Simulator
 from netsim.mobility.sources import load_trajectories

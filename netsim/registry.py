@@ -16,6 +16,8 @@ from netsim.controllers.interface import Controller
 from netsim.errors import InputError, own_traceback, suggest
 from netsim.scenario.settings import Scenario
 
+ControllerName = str | type[Controller]
+
 ENTRY_POINTS = "netsim.controllers"
 BUILT_IN: dict[str, type[Controller]] = {
     "exhaustive": Exhaustive,

@@ -1,0 +1,1 @@
+"""Reinforcement learning on the one simulator: policies, environments and training."""

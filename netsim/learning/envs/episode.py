@@ -1,0 +1,142 @@
+"""One run of the simulator, a frame at a time, as all three environments use it."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from netsim.compiled import Array
+from netsim.controllers.inbox import Inbox
+from netsim.controllers.interface import KEEP, Controller, Decision, Wake
+from netsim.controllers.observation import Observation
+from netsim.engine.simulator import Simulator
+from netsim.errors import InputError
+from netsim.learning.policies.beam_task import BeamTask
+from netsim.learning.policies.task import Task, batch_of, observations_of
+from netsim.mobility.sources import load_trajectories
+from netsim.registry import ControllerName, find_recipe
+from netsim.scenario.loading import load_scenario
+from netsim.scenario.settings import Scenario
+from netsim.timebase import FRAME_SLOTS, SLOT_NS
+from netsim.world.world import World
+
+TRAINING_SEEDS = range(1_000_000, 2_000_000)
+
+Claim = Callable[[Observation], Array]  # which rows are the learner's
+
+
+class Episodes:
+    """Makes episodes from a pool of traffic, which is loaded once."""
+
+    def __init__(
+        self,
+        scenario: str | Path | Scenario,
+        task: Task | None,
+        others: ControllerName,
+        overrides: Mapping[str, Any] | None,
+        pool: int,
+        role: int | None,
+    ) -> None:
+        if role not in (None, 0, 1):
+            raise InputError("role must be netsim.LEAD, netsim.FOLLOWER or None")
+        self.role = role
+        self.scenario = scenario = load_scenario(scenario, overrides)
+        self.task = task or BeamTask()
+        if not isinstance(self.task, Task):
+            raise InputError("task must be an instance of netsim.Task")
+        if not 1 <= pool <= 10_000:
+            raise InputError(f"pool must be from 1 to 10,000, not {pool}")
+        self._others = find_recipe(others, scenario)
+        seeds = TRAINING_SEEDS[: 1 if scenario.mobility.trace else pool]
+        self._pool = [load_trajectories(scenario, seed) for seed in seeds]
+        # A trace is the same for every seed. SUMO's traffic could fill any seat.
+        most = len(self._pool[0]) // 2 if scenario.mobility.trace else scenario.links.max_pairs
+        self.rows = 2 * min(most, scenario.links.max_pairs)
+        if not self.rows or all(len(traffic) < 2 for traffic in self._pool):
+            raise InputError(f"{scenario.name}: no pair can form, so there is nothing to learn")
+
+    def draw(
+        self, rng: np.random.Generator, options: Mapping[str, Any] | None, claim: Claim | None
+    ) -> "Episode":
+        """A new world on pooled traffic, or else the very one of `options["scenario_seed"]`."""
+        seed = (options or {}).get("scenario_seed")
+        if seed is None:
+            traffic = self._pool[rng.integers(len(self._pool))]
+            seed = TRAINING_SEEDS[rng.integers(len(TRAINING_SEEDS))]
+        else:
+            traffic = load_trajectories(load_scenario(self.scenario, {"seed": seed}))
+        others = self._others.make() if claim else None
+        return Episode(World(self.scenario, traffic, seed), self.task, others, claim)
+
+
+class Episode:
+    """`seen` and `observations` are the learner's rows, at the start of a frame."""
+
+    def __init__(
+        self, world: World, task: Task, others: Controller | None, claim: Claim | None
+    ) -> None:
+        self._others, self._claim, self._inbox = others, claim, Inbox()
+        self.simulator = simulator = Simulator(
+            world,
+            others.wake_on if others else Wake.NEVER,
+            needs_truth=bool(others and others.needs_truth),
+        )
+        if others:
+            others.begin(simulator.setup)
+        self._task = task.begun(simulator.setup)
+        self._look()
+
+    def step(self, actions: Array) -> Array:
+        """Run one frame, and return the rewards of the rows that acted."""
+        simulator, task, seen = self.simulator, self._task, self.seen
+        log, first_slot = simulator.log, simulator.now_ns // SLOT_NS
+        actions = batch_of(task.action_space, actions, len(seen), "actions")
+        self._decide(task.act(seen, actions) if len(seen) else Decision())
+        while not (simulator.done or simulator.observe().at_frame_start):
+            self._inbox.keep(self._own_rows())
+            self._decide(Decision())
+
+        rewards = np.zeros(len(seen))
+        if len(seen):
+            rewards[:] = task.reward(seen, log.part(seen.row // 2, first_slot, FRAME_SLOTS))
+        self._look()
+        return rewards
+
+    def _look(self) -> None:
+        self.seen = seen = self._inbox.merged(self._own_rows())
+        space = self._task.observation_space
+        empty = np.empty((0, *(space.shape or ())), space.dtype)
+        self.observations = observations_of(self._task, seen) if len(seen) else empty
+
+    def _own_rows(self) -> Observation:
+        seen = self.simulator.observe()
+        if self._claim is None:
+            return seen
+        self._claimed = self._claim(seen)
+        own = seen.select(self._claimed)
+        own.table["best_beam"] = KEEP  # the others may be an oracle; the learner is not
+        return own
+
+    def _decide(self, decision: Decision) -> None:
+        if self._others is not None:
+            seen, claimed = self.simulator.observe(), self._claimed
+            theirs = Decision() if claimed.all() else self._others.decide(seen.select(~claimed))
+            decision = _joined(len(seen), (decision, claimed), (theirs, ~claimed))
+        self.simulator.step(decision)
+
+
+def _joined(rows: int, *parts: tuple[Decision, Array]) -> Decision:
+    """One decision, from several that each cover the rows of a mask."""
+    beam, start, probes = np.full(rows, float(KEEP)), {}, None
+    for decision, mask in parts:
+        if decision.beam is not None:
+            beam[mask] = decision.beam
+        for procedure, asks in decision.start.items():
+            start.setdefault(procedure, np.zeros(rows, bool))[mask] = asks
+        if decision.probes is not None:
+            listed = np.asarray(decision.probes)
+            wider = np.full((rows, listed.shape[-1]), float(KEEP))
+            wider[mask] = listed
+            probes = wider if probes is None else np.hstack([probes, wider])
+    return Decision(beam, start, probes)

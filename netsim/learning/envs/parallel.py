@@ -1,0 +1,80 @@
+"""A PettingZoo parallel environment, over the vector one."""
+
+from copy import deepcopy
+from typing import Any
+
+import numpy as np
+from gymnasium import Space
+from gymnasium.vector.utils import create_empty_array
+from pettingzoo import ParallelEnv
+
+from netsim.errors import InputError
+from netsim.learning.envs.vector import Info, VectorBeamEnv
+
+ByAgent = dict[str, Any]
+
+
+class ParallelBeamEnv(ParallelEnv):  # type: ignore[misc]
+    """Agents are the vector environment's rows, `lead_0`, `follower_0`, ..., and take its arguments.
+
+    They stay for the whole run while pairs come and go: see `active`, `new` and `ended` in infos.
+    """
+
+    def __init__(self, *arguments: Any, role: int | None = None, **options: Any) -> None:
+        self.metadata = {"name": "netsim_beams_v0", "render_modes": []}
+        self.render_mode = None
+        self._env = env = VectorBeamEnv(*arguments, role=role, **options)
+        self._rows = {
+            f"{('lead', 'follower')[row % 2]}_{row // 2}": row
+            for row in range(env.num_envs)
+            if role in (None, row % 2)
+        }
+        self.possible_agents, self.agents = list(self._rows), []
+        self.observation_spaces = {it: deepcopy(env.single_observation_space) for it in self._rows}
+        self.action_spaces = {it: deepcopy(env.single_action_space) for it in self._rows}
+
+    def observation_space(self, agent: str) -> Space[Any]:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> Space[Any]:
+        return self.action_spaces[agent]
+
+    def reset(
+        self, seed: int | None = None, options: Info | None = None
+    ) -> tuple[ByAgent, ByAgent]:
+        observations, info = self._env.reset(seed=seed, options=options)
+        self.agents, self._active = self.possible_agents.copy(), info["active"]
+        return self._by_agent(observations), self._infos(info, np.zeros_like(self._active))
+
+    def step(self, actions: ByAgent) -> tuple[ByAgent, ByAgent, ByAgent, ByAgent, ByAgent]:
+        if not self.agents:
+            raise InputError("call reset first")
+        batch: Any = create_empty_array(self._env.single_action_space, self._env.num_envs)
+        for agent, row in self._rows.items():
+            if self._active[row]:
+                if agent not in actions:
+                    raise InputError(f"{agent} is active, and needs an action")
+                batch[row] = actions[agent]
+        observations, rewards, ended, truncated, info = self._env.step(batch)
+
+        if over := "metrics" in info:  # the vector environment has begun another run
+            self.agents, observations[:] = [], 0
+            info |= {"active": truncated, "new": np.zeros_like(truncated)}
+            for row in np.flatnonzero(truncated):
+                observations[row] = info["final_obs"][row]
+        self._active = info["active"]
+        return (
+            self._by_agent(observations),
+            self._by_agent(rewards.tolist()),
+            dict.fromkeys(self._rows, False),
+            dict.fromkeys(self._rows, over),
+            self._infos(info, ended),
+        )
+
+    def _by_agent(self, values: Any) -> ByAgent:
+        return {agent: values[row] for agent, row in self._rows.items()}
+
+    def _infos(self, info: Info, ended: Any) -> ByAgent:
+        shared = {"metrics": info["metrics"]} if "metrics" in info else {}
+        flags = zip(info["active"].tolist(), info["new"].tolist(), ended.tolist(), strict=True)
+        return self._by_agent([{"active": a, "new": n, "ended": e} | shared for a, n, e in flags])

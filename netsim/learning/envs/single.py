@@ -1,0 +1,79 @@
+"""A Gymnasium environment for one end of one link."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import gymnasium
+import numpy as np
+
+from netsim.compiled import Array
+from netsim.controllers.observation import Observation
+from netsim.errors import InputError
+from netsim.learning.envs.episode import Episode, Episodes
+from netsim.learning.policies.task import Task
+from netsim.registry import ControllerName
+from netsim.scenario.settings import Scenario
+
+_TRIES = 20
+
+
+class BeamEnv(gymnasium.Env[Any, Any]):
+    """An episode is the life of a run's first pair. All other ends follow `others`.
+
+    The learner is the end that has `role`, or either at random.
+    """
+
+    def __init__(
+        self,
+        scenario: str | Path | Scenario = "highway",
+        task: Task | None = None,
+        *,
+        role: int | None = None,
+        others: ControllerName = "ekf",
+        overrides: Mapping[str, Any] | None = None,
+        pool: int = 8,
+    ) -> None:
+        self._episodes = Episodes(scenario, task, others, overrides, pool, role)
+        self._episode: Episode | None = None
+        self.observation_space = self._episodes.task.observation_space
+        self.action_space = self._episodes.task.action_space
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Any, dict[str, Any]]:
+        super().reset(seed=seed)
+        role = self._episodes.role
+        role = int(self.np_random.integers(2)) if role is None else role
+        for _ in range(_TRIES):
+            episode = self._episodes.draw(self.np_random, options, _FirstLink(role))
+            while not (len(episode.seen) or episode.simulator.done):
+                episode.step(np.empty((0, *(self.action_space.shape or ()))))
+            if len(episode.seen):
+                self._episode = episode
+                return episode.observations[0].copy(), {}
+        raise InputError(f"no pair formed in {_TRIES} runs; check the traffic and the [links] keys")
+
+    def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
+        episode = self._episode
+        if episode is None or not len(episode.seen):
+            raise InputError("call reset first")
+        last = episode.observations[0]
+        (reward,) = episode.step(np.asarray(action)[None]).tolist()
+        if len(episode.seen):
+            return episode.observations[0].copy(), reward, False, False, {}
+        over = episode.simulator.done
+        info = {"metrics": episode.simulator.metrics()} if over else {}
+        return last.copy(), reward, not over, over, info
+
+
+class _FirstLink:
+    """Claims one end of the first link that it is shown."""
+
+    def __init__(self, role: int) -> None:
+        self._role, self._link = role, -1
+
+    def __call__(self, seen: Observation) -> Array:
+        if self._link < 0 and len(seen):
+            self._link = int(seen.link[0])
+        return (seen.link == self._link) & (seen.role == self._role)

@@ -1,0 +1,92 @@
+"""A Gymnasium vector environment whose rows are the link ends of one simulation."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from gymnasium.vector import AutoresetMode, VectorEnv
+from gymnasium.vector.utils import batch_space
+
+from netsim.compiled import Array
+from netsim.engine.simulator import Simulator
+from netsim.errors import InputError
+from netsim.learning.envs.episode import Episode, Episodes
+from netsim.learning.policies.task import Task
+from netsim.registry import ControllerName
+from netsim.scenario.settings import Scenario
+
+Info = dict[str, Any]
+
+
+class VectorBeamEnv(VectorEnv[Array, Array, Array]):
+    """Rows 2k and 2k + 1 are a pair's lead and follower, and an episode is that pair's life.
+
+    A row without a pair is masked: `info["active"]` is false, its observation and reward are 0,
+    and its action is ignored. With `role`, only that end's rows are active; `others` runs the rest.
+    """
+
+    def __init__(
+        self,
+        scenario: str | Path | Scenario = "highway",
+        task: Task | None = None,
+        *,
+        role: int | None = None,
+        others: ControllerName = "ekf",
+        overrides: Mapping[str, Any] | None = None,
+        pool: int = 8,
+    ) -> None:
+        self.metadata = {"autoreset_mode": AutoresetMode.SAME_STEP}
+        self._episodes = Episodes(scenario, task, others, overrides, pool, role)
+        self._episode: Episode | None = None
+        self.num_envs = self._episodes.rows
+        self.single_observation_space = self._episodes.task.observation_space
+        self.single_action_space = self._episodes.task.action_space
+        self.observation_space = batch_space(self.single_observation_space, self.num_envs)
+        self.action_space = batch_space(self.single_action_space, self.num_envs)
+
+    @property
+    def simulator(self) -> Simulator:
+        return self._running().simulator
+
+    def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Array, Info]:
+        super().reset(seed=seed)
+        role = self._episodes.role
+        claim = None if role is None else lambda seen: seen.role == role
+        self._episode = self._episodes.draw(self.np_random, options, claim)
+        return self._look()
+
+    def step(self, actions: Array) -> tuple[Array, Array, Array, Array, Info]:
+        """At the end of the run every active row is truncated, and a new run begins."""
+        episode, link, last = self._running(), self._link, self._observations
+        if len(actions) != self.num_envs:
+            raise InputError(f"step needs {self.num_envs} actions, not {len(actions)}")
+        rows, rewards = episode.seen.row, np.zeros(self.num_envs)
+        rewards[rows] = episode.step(np.asarray(actions)[rows])
+
+        over = episode.simulator.done
+        observations, info = self.reset() if over else self._look()
+        ended = (link >= 0) & ((link != self._link) | over)
+        if ended.any():
+            # Nothing is seen after a pair ends, so its last observation stands for its final one.
+            info |= {"final_obs": np.full(self.num_envs, None), "_final_obs": ended.copy()}
+            info |= {"final_info": {}, "_final_info": ended.copy()}
+            for row in np.flatnonzero(ended):
+                info["final_obs"][row] = last[row]
+        if over:
+            info["metrics"] = episode.simulator.metrics()
+        return observations, rewards, ended & (not over), ended & over, info
+
+    def _running(self) -> Episode:
+        if self._episode is None:
+            raise InputError("call reset first")
+        return self._episode
+
+    def _look(self) -> tuple[Array, Info]:
+        episode = self._running()
+        seen, shape = episode.seen, (self.num_envs, *episode.observations.shape[1:])
+        self._observations = np.zeros(shape, episode.observations.dtype)
+        self._observations[seen.row] = episode.observations
+        self._link, new = np.full(self.num_envs, -1), np.zeros(self.num_envs, bool)
+        self._link[seen.row], new[seen.row] = seen.link, seen.new
+        return self._observations.copy(), {"active": self._link >= 0, "new": new}

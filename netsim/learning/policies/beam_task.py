@@ -1,0 +1,138 @@
+"""The V2V paper's observations, actions and rewards, and our variations on them."""
+
+from typing import Literal, get_args
+
+import numpy as np
+from gymnasium import spaces
+
+from netsim.compiled import Array
+from netsim.controllers.interface import KEEP, Decision, Setup
+from netsim.controllers.observation import Observation
+from netsim.errors import InputError
+from netsim.fixes import ECHO, OWN, PARTNER, SENSED
+from netsim.learning.policies.task import Task
+from netsim.radio.codebook import DATA_LEVELS, multilevel_codebook
+from netsim.records.slots import IDLE, SlotLog
+
+Sees = Literal["bearing", "eq14", "eq16"]
+Does = Literal["offset", "absolute", "codeword"]
+Earns = Literal["eq15", "eq17"]
+
+VERSION = 1  # raise it when a feature or an action changes its meaning
+FEATURES = 12
+MAX_OFFSET_RAD = np.radians(6)
+PANEL_CODEWORDS = sum(2**level for level in DATA_LEVELS)
+_LIMIT = 10.0
+
+
+class BeamTask(Task):
+    """Each end chooses one codeword a frame. docs/learning.md lists the options."""
+
+    def __init__(
+        self, observation: Sees = "bearing", action: Does = "offset", reward: Earns = "eq15"
+    ) -> None:
+        for value, options in ((observation, Sees), (action, Does), (reward, Earns)):
+            if value not in get_args(options):
+                raise InputError(f"'{value}' is not one of {', '.join(get_args(options))}")
+        self._sees, self._does, self._earns = observation, action, reward
+        self.observation_space = spaces.Box(-_LIMIT, _LIMIT, (FEATURES,))
+        self.action_space = (
+            spaces.Discrete(PANEL_CODEWORDS) if action == "codeword" else spaces.Box(-1, 1, (2,))
+        )
+
+    def start(self, setup: Setup) -> None:
+        if reason := missing_input(self._sees, setup.sensing.source):
+            raise InputError(reason)
+        self._codebook = multilevel_codebook(setup.radio.columns)
+        if any(book is not self._codebook for book in setup.codebooks):
+            raise InputError("BeamTask needs the multi-level codebook at both ends")
+        # By codeword, with a last entry for no beam.
+        self._azimuth_rad = np.append(np.asarray(self._codebook.azimuth_rad), np.nan)
+        self._level = np.append(np.asarray(self._codebook.level), np.nan)
+        self._earned = np.zeros((setup.rows, 2))  # since the link formed: bits, and slots
+
+    def observe(self, seen: Observation) -> Array:
+        columns = self._bearing(seen) if self._sees == "bearing" else self._positions(seen)
+        features = np.array(columns, np.float32).T
+        return np.where(np.isnan(features), np.float32(0), features.clip(-_LIMIT, _LIMIT))
+
+    def act(self, seen: Observation, actions: Array) -> Decision:
+        # The paper has one panel. Ours is the one that faces the partner.
+        rear = abs(seen.bearing_rad) > np.pi / 2
+        if self._does == "codeword":
+            if actions.min(initial=0) < 0 or actions.max(initial=0) >= PANEL_CODEWORDS:
+                raise InputError(f"an action must be from 0 to {PANEL_CODEWORDS - 1}")
+            beam = actions + PANEL_CODEWORDS * rear
+        else:
+            width, direction = actions.clip(-1, 1).T
+            if self._does == "offset":
+                azimuth_rad = seen.bearing_rad + MAX_OFFSET_RAD * direction
+            else:
+                azimuth_rad = np.pi * rear + np.pi / 2 * 0.9999 * direction
+            place = np.minimum((width + 1) * len(DATA_LEVELS) / 2, len(DATA_LEVELS) - 1).astype(int)
+            beam = place.choose([self._codebook.toward(azimuth_rad, it) for it in DATA_LEVELS])
+        return Decision(np.where(np.isnan(seen.bearing_rad), KEEP, beam))
+
+    def reward(self, seen: Observation, frame: SlotLog) -> Array:
+        bits = np.asarray(super().reward(seen, frame))
+        if self._earns == "eq15":
+            return bits
+        # Eq. 17: each direction that fails in a slot costs the link's mean so far.
+        alive = frame.phase != IDLE
+        earned = np.where(seen.new[:, None], 0, self._earned[seen.row])
+        failures = (~frame.passes & alive[:, None]).sum(axis=1).mean(axis=1)
+        self._earned[seen.row] = earned + np.column_stack([bits, alive.mean(axis=1)])
+        return bits - earned[:, 0] / np.maximum(earned[:, 1], 1e-9) * failures
+
+    def _bearing(self, seen: Observation) -> list[Array]:
+        """Where the partner seems to be, and how the last beam fared."""
+        bearing_rad, distance_m, own, partner = (
+            seen.bearing_rad,
+            seen.distance_m,
+            seen.own,
+            seen.partner,
+        )
+        azimuth_rad = _wrapped(bearing_rad, np.pi)  # on the panel that faces the partner
+        return [
+            np.log(np.maximum(distance_m, 1) / 100),
+            azimuth_rad * (2 / np.pi),
+            np.arcsinh(azimuth_rad * 30) / 2,
+            distance_m * np.sin(bearing_rad) / 10,
+            np.sign(np.cos(bearing_rad)),
+            np.arcsinh(_wrapped(partner.heading_rad - own.heading_rad) * 30),
+            (partner.speed_mps - own.speed_mps) / 5,
+            seen.tracking,
+            seen.sinr_db / 20,
+            seen.partner_sinr_db / 20,
+            (self._level[seen.beam] - 4.5) / 1.5,
+            np.arcsinh(_wrapped(self._azimuth_rad[seen.beam] - bearing_rad) * 30),
+        ]
+
+    def _positions(self, seen: Observation) -> list[Array]:
+        """Eq. 14 or eq. 16: four positions, or differences of them, each with a speed."""
+        fixes = seen.fixes[:, [OWN, SENSED, PARTNER, ECHO]].T
+        place_m = fixes["position_m"] @ np.array([1, 1j])
+        if self._sees == "eq14":
+            x, y = place_m.real / 1000, place_m.imag / 20
+        else:
+            own_m, sensed_m, partner_m, echo_m = place_m
+            gaps_m = np.array([own_m - sensed_m, sensed_m - echo_m, partner_m - echo_m])
+            gaps_m = np.vstack([gaps_m, -gaps_m[1]])
+            # In the frame of the panel, which turns with the vehicle, and on a compressed scale.
+            rear = abs(seen.bearing_rad) > np.pi / 2
+            gaps_m *= np.exp(-1j * (seen.own.heading_rad + np.pi * rear))
+            x, y = np.arcsinh(gaps_m.real / 20) / 2, np.arcsinh(gaps_m.imag / 4)
+        speed = (fixes["speed_mps"] - 25) / 5
+        return [part[source] for source in range(4) for part in (x, y, speed)]
+
+
+def missing_input(observation: Sees, source: str) -> str | None:
+    """Why an observation cannot be made from a scenario's `sensing.source`, if it cannot."""
+    needed = ("beacon", "sensors") if observation == "bearing" else ("sensors",)
+    if source in needed:
+        return None
+    return f"the observation '{observation}' needs sensing.source = {' or '.join(needed)}"
+
+
+def _wrapped(angle_rad: Array, period_rad: float = 2 * np.pi) -> Array:
+    return (angle_rad + period_rad / 2) % period_rad - period_rad / 2

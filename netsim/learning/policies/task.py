@@ -1,0 +1,110 @@
+"""A task is an observation, an action and a reward. It serves environments and controllers alike."""
+
+import copy
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from netsim.compiled import Array
+from netsim.controllers.inbox import Inbox
+from netsim.controllers.interface import Controller, Decision, Setup
+from netsim.controllers.observation import Observation
+from netsim.errors import DecisionError
+from netsim.records.slots import SlotLog
+
+if TYPE_CHECKING:
+    from gymnasium import Space
+
+
+class Task(ABC):
+    """Its methods are called once a frame, and work on a batch with a row for each link end.
+
+    The spaces describe one row. Each environment and controller works on its own deep copy.
+    """
+
+    observation_space: "Space[Any]"
+    action_space: "Space[Any]"
+    setup: Setup  # set before `start` is called
+
+    def start(self, setup: Setup) -> None:  # noqa: B027
+        """Called at the start of each run. Make per-row state here."""
+
+    @abstractmethod
+    def observe(self, seen: Observation) -> ArrayLike:
+        """What the policy sees."""
+
+    @abstractmethod
+    def act(self, seen: Observation, actions: Array) -> Decision:
+        """What the policy's actions mean."""
+
+    def reward(self, seen: Observation, frame: SlotLog) -> ArrayLike:
+        """What each row earned in the frame that followed `seen`. `frame` has a seat for each row.
+
+        The default is the V2V paper's eq. 15: both directions' spectral efficiency, summed.
+        """
+        return frame.efficiency_bps_hz.sum(axis=1).mean(axis=1)
+
+    def controller(
+        self, policy: Callable[[Array], ArrayLike], name: str = "policy"
+    ) -> type[Controller]:
+        """A controller class that runs `policy`, a function from observations to actions."""
+        task = self
+
+        class Policy(TaskController):
+            def __init__(self) -> None:
+                super().__init__(task)
+
+            def choose(self, seen: Observation, observations: Array) -> ArrayLike:
+                return policy(observations)
+
+        Policy.__name__ = name
+        return Policy
+
+    def begun(self, setup: Setup) -> "Task":
+        """A copy, started for one run."""
+        task = copy.deepcopy(self)
+        task.setup = setup
+        task.start(setup)
+        return task
+
+
+class TaskController(Controller):
+    """Does what an environment does with a task, with `choose` in the learner's place."""
+
+    def __init__(self, task: Task) -> None:
+        self.task = task
+        self._inbox = Inbox()
+
+    def start(self, setup: Setup) -> None:
+        self.task = self.task.begun(setup)
+
+    @abstractmethod
+    def choose(self, seen: Observation, observations: Array) -> ArrayLike:
+        """The actions for a batch of observations."""
+
+    def decide(self, seen: Observation) -> Decision:
+        if not seen.at_frame_start:
+            self._inbox.keep(seen)
+            return Decision()
+        seen = self._inbox.merged(seen)
+        actions = self.choose(seen, observations_of(self.task, seen))
+        return self.task.act(seen, batch_of(self.task.action_space, actions, len(seen), "actions"))
+
+
+def observations_of(task: Task, seen: Observation) -> Array:
+    return batch_of(task.observation_space, task.observe(seen), len(seen), "observations")
+
+
+def batch_of(space: "Space[Any]", values: ArrayLike, rows: int, name: str) -> Array:
+    """`values` in a space's type, with a row for each link end."""
+    if space.shape is None:
+        raise DecisionError(f"the space of {name} must be of arrays, such as a Box or a Discrete")
+    given, shape = np.asarray(values), (rows, *space.shape)
+    if given.shape != shape:
+        raise DecisionError(f"the {name} have shape {given.shape}; the space needs {shape}")
+    if given.dtype.kind == "f" and not np.isfinite(given).all():
+        raise DecisionError(f"the {name} hold NaN or infinity; np.nan_to_num replaces them")
+    return given.astype(space.dtype, copy=False)

@@ -1,0 +1,1 @@
+"""IPPO and ITD3, and the loop that trains them."""
