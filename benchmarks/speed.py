@@ -1,7 +1,7 @@
 """What a pair-slot costs, in bare SimPy events timed in the same process.
 
 python benchmarks/speed.py          # highway, each controller alone; memory; --help
-python benchmarks/speed.py --all    # also paper-v2v, the digital receiver, and one pair
+python benchmarks/speed.py --all    # also other scenarios, a plug-in, and the environments
 """
 
 import os
@@ -11,12 +11,13 @@ import subprocess
 import sys
 import time
 
+import numpy as np
 import simpy
 
 import netsim
 
 ROUNDS = 5
-CONTROLLERS = ("ekf", "exhaustive", "exhaustive-5ms", "hierarchical", "oracle")
+CONTROLLERS = ("ekf", "exhaustive", "exhaustive-5ms", "hierarchical", "oracle", "itd3")
 
 
 def bare_event_s(processes=50, events_each=10_000):
@@ -50,6 +51,29 @@ def measure(label, scenario, controller, overrides=None):
     )
 
 
+class Idle(netsim.EndController):
+    def decide(self, end):
+        return end.beam if end.tracking else None
+
+
+def plug_in_call_s():
+    """Our share of a call to a single-end controller that reads two fields."""
+    timing = netsim.run("highway", Idle).summary["timing"]["Idle"]
+    return timing["decide_s"] / (2 * timing["pair_slots"] / 10)
+
+
+def vector_steps_per_s(scenario, frames=5000):
+    """Active rows only, with random actions, through resets."""
+    env = netsim.VectorBeamEnv(scenario)
+    actions = np.random.default_rng(1).uniform(-1, 1, (frames, *env.action_space.shape))
+    env.reset(seed=1)
+    for action in actions[:50]:  # load the kernels
+        env.step(action)
+    started = time.perf_counter()
+    steps = sum(env.step(action)[4]["active"].sum() for action in actions)
+    return steps / (time.perf_counter() - started)
+
+
 def command_s(*words):
     started = time.perf_counter()
     subprocess.run([sys.executable, "-m", "netsim", *words], check=True, capture_output=True)
@@ -68,6 +92,11 @@ def main():
         measure("paper-v2v, ekf", "paper-v2v", "ekf")
         measure("highway, ekf, digital receiver", "highway", "ekf", {"radio.receiver": "digital"})
         measure("highway, ekf, one pair", "highway", "ekf", {"links.max_pairs": 1})
+        print(f"A single-end plug-in: {plug_in_call_s() * 1e6:.1f} us a call")
+        for scenario in ("highway", "paper-v2v"):
+            print(
+                f"VectorBeamEnv, {scenario}: {vector_steps_per_s(scenario):,.0f} link-end steps/s"
+            )
     print(f"Peak memory with ekf: {peak / (1e6 if sys.platform == 'darwin' else 1e3):.0f} MB")
     print(f"netsim --help: {statistics.median(command_s('--help') for _ in range(ROUNDS)):.2f} s")
 

@@ -2,15 +2,19 @@
 
 import json
 import os
+import shlex
 import signal
 import sys
 from contextlib import redirect_stdout
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from netsim.errors import InputError
+
+if TYPE_CHECKING:
+    from netsim.records.results import Results
 
 RUNS = Path("runs")
 
@@ -21,6 +25,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+new = typer.Typer(help="Write a file to start from.", no_args_is_help=True, rich_markup_mode=None)
+app.add_typer(new, name="new")
 
 Source = Annotated[str, typer.Argument(help="A TOML file, or a bundled name.", metavar="SCENARIO")]
 Set = Annotated[
@@ -37,6 +43,9 @@ Out = Annotated[
     typer.Option(metavar="DIR", help="The folder for results; a new one in runs/ by default."),
 ]
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace results in that folder.")]
+Record = Annotated[
+    str, typer.Option(metavar="KINDS", help="Write Parquet: any of beams,slots,log.")
+]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON, and nothing else.")]
 
 
@@ -51,10 +60,11 @@ def run(
     jobs: Jobs = None,
     out: Out = None,
     overwrite: Overwrite = False,
+    record: Record = "",
     as_json: Json = False,
 ) -> None:
     """Run one controller, and show all of its metrics."""
-    options = {"controllers": [controller], "seeds": seeds}
+    options = {"controllers": [controller], "seeds": seeds, "record": record}
     _simulate(scenario, assignments, jobs, out, overwrite, as_json, options)
 
 
@@ -72,11 +82,85 @@ def compare(
     jobs: Jobs = None,
     out: Out = None,
     overwrite: Overwrite = False,
+    record: Record = "",
     as_json: Json = False,
 ) -> None:
     """Run controllers on the same traffic, and compare them."""
-    options = {"controllers": controllers, "baseline": baseline, "seeds": seeds}
+    options = {"controllers": controllers, "baseline": baseline, "seeds": seeds, "record": record}
     _simulate(scenario, assignments, jobs, out, overwrite, as_json, options)
+
+
+@app.command()
+def train(
+    scenario: Source,
+    agent: Annotated[str, typer.Option(metavar="NAME", help="ippo or itd3.")],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The model's folder.")],
+    steps: Annotated[int, typer.Option(metavar="N", help="Frames of one pair.")] = 6_000_000,
+    preset: Annotated[
+        str, typer.Option(metavar="NAME", help="default, paper or, for itd3, absolute.")
+    ] = "default",
+    options: Annotated[
+        list[str] | None,
+        typer.Option("--option", metavar="KEY=VALUE", help="A setting, as in reward=eq17."),
+    ] = None,
+    assignments: Set = None,
+    device: Annotated[str, typer.Option(metavar="NAME", help="cpu, cuda or cuda:N.")] = "cpu",
+    seeds: Annotated[int, typer.Option(metavar="N", help="Unseen seeds to evaluate on.")] = 3,
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Start anew in DIR.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Train an agent. The same command again resumes it."""
+    from netsim.scenario.loading import parse_overrides
+    from netsim.studies import training
+
+    results = training.train(
+        scenario,
+        agent,
+        out=out,
+        steps=steps,
+        preset=preset,
+        options=parse_overrides(options or []),
+        overrides=parse_overrides(assignments or []),
+        device=device,
+        seeds=seeds,
+        overwrite=overwrite,
+        progress=True,
+    )
+    _show(results, as_json)
+    print(f"The model is in {out}", file=sys.stderr if as_json else sys.stdout)
+
+
+@app.command()
+def check(
+    controller: Annotated[str, typer.Argument(help="As in my.py:MyController.", metavar="NAME")],
+    scenario: Annotated[
+        str, typer.Option(metavar="FILE", help="The scenario to check it in.")
+    ] = "highway",
+    assignments: Set = None,
+    as_json: Json = False,
+) -> None:
+    """Test that a controller keeps the contract. Exits 1 if it does not."""
+    from netsim.scenario.loading import parse_overrides
+    from netsim.studies import checking
+
+    with redirect_stdout(sys.stderr):
+        findings = checking.check(controller, scenario, parse_overrides(assignments or []))
+    if as_json:
+        print(json.dumps([finding._asdict() for finding in findings], indent=2))
+    else:
+        for name, outcome, detail in findings:
+            print(f"{outcome:<8} {name}{detail and ': '}{detail}")
+    raise typer.Exit(int(any(finding.outcome == "failed" for finding in findings)))
+
+
+@new.command("controller")
+def new_controller(path: Annotated[Path, typer.Argument(help="As in my.py.")]) -> None:
+    """Write a short, working controller named MyController."""
+    from netsim.studies import scaffolding
+
+    scaffolding.new_controller(path)
+    name = shlex.quote(f"{path}:MyController")
+    print(f"Wrote {path}. Try: netsim compare highway --controllers exhaustive,{name}")
 
 
 @app.command("list")
@@ -106,9 +190,6 @@ def _simulate(
 
     scenario = load_scenario(source, parse_overrides(assignments or []))
 
-    from rich.console import Console
-
-    from netsim.reports.tables import summary_table
     from netsim.studies import comparing, saving
 
     if out is None:
@@ -118,13 +199,21 @@ def _simulate(
     with redirect_stdout(sys.stderr if as_json else sys.stdout):  # controllers may print
         jobs = _cores() if jobs is None else jobs
         results = comparing.compare(scenario, jobs=jobs, progress=True, **options)
+    _show(results, as_json)
+    folder = out or saving.new_folder(RUNS, scenario.name)
+    saving.save(results, folder, overwrite=overwrite)
+    print(f"Results are in {folder}", file=sys.stderr if as_json else sys.stdout)
+
+
+def _show(results: "Results", as_json: bool) -> None:
+    from rich.console import Console
+
+    from netsim.reports.tables import summary_table
+
     if as_json:
         print(results.to_json())
     else:
         Console().print(summary_table(results))
-    folder = out or saving.new_folder(RUNS, scenario.name)
-    saving.save(results, folder, overwrite=overwrite)
-    print(f"Results are in {folder}", file=sys.stderr if as_json else sys.stdout)
 
 
 def _cores() -> int:

@@ -3,6 +3,7 @@
 import traceback
 from collections.abc import Iterable
 from difflib import get_close_matches
+from pathlib import Path
 
 
 class InputError(ValueError):
@@ -25,6 +26,10 @@ def suggest(word: str, known: Iterable[str]) -> str:
 
 
 def own_traceback(error: BaseException) -> str:
-    """The traceback of users' code, without the frame of ours that called it."""
-    frames = error.__traceback__ and error.__traceback__.tb_next
+    """An error's traceback from the first frame of users' code, or just its message if none."""
+    frames = error.__traceback__
+    while frames and Path(frames.tb_frame.f_code.co_filename).is_relative_to(Path(__file__).parent):
+        frames = frames.tb_next
+    if frames is None and isinstance(error, InputError):
+        return str(error)
     return "".join(traceback.format_exception(type(error), error, frames)).rstrip()

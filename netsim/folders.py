@@ -1,11 +1,16 @@
-"""Where bundled files and caches are."""
+"""Where bundled files and caches are, and how a file is replaced."""
 
 import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from platformdirs import user_cache_path
 
 PACKAGE = Path(__file__).resolve().parent
+SHIPPED_MODELS = PACKAGE / "models"
+MODEL_CARD = "model.json"
 
 
 def bundled_folder(name: str) -> Path:
@@ -16,3 +21,15 @@ def bundled_folder(name: str) -> Path:
 
 def cache_folder(name: str) -> Path:
     return Path(os.environ.get("NETSIM_CACHE_DIR") or user_cache_path("netsim")) / name
+
+
+def expand_home(path: str | Path) -> Path:
+    return Path(os.path.expanduser(path))  # noqa: PTH111 (Path's raises on an unknown user)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Gives a draft to write, which then takes the place of `path` in one step."""
+    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".draft-") as scratch:
+        yield Path(scratch) / path.name
+        (Path(scratch) / path.name).replace(path)

@@ -1,11 +1,12 @@
-"""Finds a controller by its name: a label, a built-in, an entry point or `file.py:Class`."""
+"""Finds a controller by name: a label, a built-in, a model, an entry point or `file.py:Class`."""
 
-import hashlib
-import importlib.util
 import inspect
-import sys
+import logging
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from importlib.metadata import entry_points
+from difflib import get_close_matches
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,12 +14,15 @@ from netsim.controllers.builtin.ekf import Ekf
 from netsim.controllers.builtin.oracle import Oracle
 from netsim.controllers.builtin.sweeps import Exhaustive, Exhaustive5ms, Hierarchical
 from netsim.controllers.interface import Controller
+from netsim.controllers.single_end import EndController, EveryEnd
 from netsim.errors import InputError, own_traceback, suggest
+from netsim.folders import MODEL_CARD, SHIPPED_MODELS, expand_home
+from netsim.learning.policies.models import Model, UnfitError, shipped_model
+from netsim.plugins import CONTROLLERS, installed, load_class
 from netsim.scenario.settings import Scenario
 
-ControllerName = str | type[Controller]
+ControllerName = str | Path | type[Controller] | type[EndController]
 
-ENTRY_POINTS = "netsim.controllers"
 BUILT_IN: dict[str, type[Controller]] = {
     "exhaustive": Exhaustive,
     "exhaustive-5ms": Exhaustive5ms,
@@ -26,6 +30,14 @@ BUILT_IN: dict[str, type[Controller]] = {
     "ekf": Ekf,
     "oracle": Oracle,
 }
+TRAINED = {
+    "itd3": "TD3 with a GRU, which steers by an offset from the estimated bearing.",
+    "itd3-absolute": "`itd3` with the V2V paper's observation and absolute actions.",
+    "ippo": "PPO over the V2V paper's 120 codewords.",
+}
+DEFAULT_COMPARISON = ("exhaustive", "exhaustive-5ms", "hierarchical", "ekf", "itd3", "oracle")
+
+_log = logging.getLogger("netsim")
 
 
 @dataclass(frozen=True)
@@ -33,75 +45,135 @@ class Recipe:
     """How to make a fresh controller, in this process or another."""
 
     label: str
-    use: str | type[Controller]
+    use: str | type[Any] | Model
     parameters: dict[str, Any] = field(default_factory=dict)
 
     def make(self) -> Controller:
-        kind = find_class(self.use) if isinstance(self.use, str) else self.use
-        if not (isinstance(kind, type) and issubclass(kind, Controller)):
-            raise InputError(f"controller '{self.label}' must be a subclass of netsim.Controller")
-        try:
-            return kind(**self.parameters)
-        except (TypeError, ValueError) as error:
-            known = ", ".join(map(str, inspect.signature(kind).parameters)) or "none"
+        parameters = dict(self.parameters)
+        delay_ms = parameters.pop("decision_delay_ms", None)
+        if isinstance(self.use, Model):
+            if parameters:
+                raise InputError(f"controller '{self.label}' has no parameter {min(parameters)}")
+            controller: Controller = self.use.controller()
+        else:
+            controller = self._construct(parameters)
+        if delay_ms is not None:
+            controller.decision_delay_ms = delay_ms
+        return controller
+
+    def _construct(self, parameters: dict[str, Any]) -> Controller:
+        kind: Any = self.use
+        if isinstance(kind, str):
+            kind = BUILT_IN.get(kind) or load_class(kind, CONTROLLERS)
+        if not (isinstance(kind, type) and issubclass(kind, Controller | EndController)):
             raise InputError(
-                f"controller '{self.label}' cannot be made with {self.parameters}: {error}. "
-                f"Its parameters: {known}."
-            ) from error
+                f"controller '{self.label}' must be a subclass of netsim.Controller "
+                "or netsim.EndController"
+            )
+        try:
+            if issubclass(kind, EndController):
+                return EveryEnd(partial(kind, **parameters))
+            return kind(**parameters)
+        except Exception as error:
+            known = ["decision_delay_ms", *_keywords(kind)]
+            unknown = [name for name in parameters if name not in known and name in str(error)]
+            if unknown and isinstance(error, TypeError):
+                cause = f"has no parameter '{unknown[0]}'. {suggest(unknown[0], known)}"
+            else:
+                cause = f"cannot be made with {parameters}: {own_traceback(error)}"
+            raise InputError(f"controller '{self.label}' {cause}") from error
 
 
-def scenario_controllers(scenario: Scenario) -> list[str]:
-    """Those that `compare` runs unless told otherwise."""
-    return list(scenario.compare or dict.fromkeys([*BUILT_IN, *scenario.controllers]))
-
-
-def find_recipe(name: str | type[Controller], scenario: Scenario) -> Recipe:
-    if not isinstance(name, str):
-        label = getattr(name, "__name__", None)
-        if label is None:
-            raise InputError(f"pass the class {type(name).__name__}, not an instance of it")
-        return Recipe(label, name, dict(scenario.controllers.get(label, {})))
-    parameters = dict(scenario.controllers.get(name, {}))
-    use = parameters.pop("use", name)
-    if ":" not in use and use not in (names := controller_names()):
-        if use.endswith(".py"):
-            raise InputError(f"{use}: name the class too, as in {use}:MyController")
-        if name in scenario.controllers and use == name:
-            raise InputError(f'controllers.{name} needs use = "NAME". {suggest(use, names)}')
-        labels = [label for label in scenario.controllers if label != name]
-        raise InputError(f"unknown controller '{use}'. {suggest(use, [*names, *labels])}")
-    return Recipe(name, use, parameters)
+def _keywords(kind: type[Any]) -> list[str]:
+    """Those of a constructor, and of its base's if it passes others on."""
+    found = inspect.signature(kind).parameters.values()
+    named = [it.name for it in found if it.kind is not it.VAR_KEYWORD]
+    return named if len(named) == len(found) else named + _keywords(kind.__mro__[1])
 
 
 def controller_names() -> list[str]:
-    return list(dict.fromkeys([*BUILT_IN, *sorted(entry_points(group=ENTRY_POINTS).names)]))
+    return list(dict.fromkeys([*BUILT_IN, *TRAINED, *installed(CONTROLLERS)]))
 
 
-def find_class(name: str) -> Any:
-    if name in BUILT_IN:
-        return BUILT_IN[name]
-    file, _, class_name = name.rpartition(":")
-    if not file:
-        return entry_points(group=ENTRY_POINTS)[name].load()
-    members = vars(_import_file(Path(file).expanduser().resolve()))
-    if class_name not in members:
-        classes = [key for key, value in members.items() if isinstance(value, type)]
-        raise InputError(f"{file} has no class '{class_name}'. {suggest(class_name, classes)}")
-    return members[class_name]
+def scenario_recipes(scenario: Scenario) -> list[Recipe]:
+    """The controllers that `compare` runs unless told otherwise."""
+    if scenario.compare is not None:
+        return [find_recipe(name, scenario) for name in dict.fromkeys(scenario.compare)]
+    recipes = []
+    known = controller_names()
+    labels = [name for name, it in scenario.controllers.items() if "use" in it or name in known]
+    for name in dict.fromkeys([*DEFAULT_COMPARISON, *labels]):
+        try:
+            recipes.append(find_recipe(name, scenario))
+        except UnfitError as error:
+            if name in scenario.controllers:
+                raise
+            _log.warning("Left out: %s", error)
+    return recipes
 
 
-def _import_file(path: Path) -> Any:
-    """Run a file afresh, so that edits count and no state passes from one run to the next."""
-    name = f"netsim_plugin_{hashlib.sha256(bytes(path)).hexdigest()[:12]}"
-    spec = importlib.util.spec_from_file_location(name, path)
-    if spec is None or not path.is_file():
-        raise InputError(f"{path}: no such Python file")
-    module = sys.modules[name] = importlib.util.module_from_spec(spec)
-    sys.path.insert(0, str(path.parent))  # as for a script, its neighbours can be imported
-    try:
-        exec(compile(path.read_bytes(), path, "exec"), vars(module))
-    except Exception as error:
-        raise InputError(f"{path} cannot be imported:\n{own_traceback(error)}") from error
-    finally:
-        sys.path.remove(str(path.parent))
-    return module
+def label_of(name: ControllerName) -> str:
+    if isinstance(name, str | Path):
+        return str(name)
+    if not isinstance(name, type):
+        raise InputError(f"pass the class {type(name).__name__}, not an instance of it")
+    return name.__name__
+
+
+def _table_of(label: str, scenario: Scenario) -> str:
+    """The scenario's table for a label. `file.py:Class` may leave out the file."""
+    short = label.rpartition(":")[2]
+    plain = label not in scenario.controllers and "use" not in scenario.controllers.get(short, {})
+    return short if plain else label
+
+
+def refuse_idle_tables(recipes: Sequence[Recipe], scenario: Scenario) -> None:
+    """A misspelt table would leave a controller running, unnoticed, on its defaults."""
+    labels = [recipe.label for recipe in recipes]
+    known = [*controller_names(), *labels, *(label.rpartition(":")[2] for label in labels)]
+    for name, table in scenario.controllers.items():
+        # One for a class or a file may be meant for another run, unless it is nearly one of these.
+        for_later = re.match(r"[A-Z]|.*[:/]", name) and not get_close_matches(name, known, 1, 0.85)
+        if "use" not in table and name not in known and not for_later:
+            raise InputError(
+                f'controllers.{name} is for no controller in this run; give it use = "NAME", '
+                f"or mend its name. {suggest(name, known)}"
+            )
+
+
+def find_recipe(name: ControllerName, scenario: Scenario) -> Recipe:
+    label = label_of(name)
+    parameters = dict(scenario.controllers.get(_table_of(label, scenario), {}))
+    use = parameters.pop("use", label)
+    if isinstance(name, type):
+        return Recipe(label, name, parameters)
+
+    known, folder = controller_names(), expand_home(use)
+    if use in known and not isinstance(name, Path):
+        if (folder / MODEL_CARD).exists():
+            _log.warning("'%s' is netsim's own. For the folder of that name, write ./%s", use, use)
+        if use not in TRAINED:
+            return Recipe(label, use, parameters)
+        model = shipped_model(SHIPPED_MODELS / use, scenario)
+    elif use and folder.is_dir():
+        model = Model.read(folder)
+    elif ":" in use:
+        return Recipe(label, use, parameters)
+    elif use.endswith(".py"):
+        raise InputError(f"{use}: name the class too, as in {use}:MyController")
+    elif "/" in use:
+        raise InputError(f"{use}: no such model folder")
+    elif use == label and label in scenario.controllers:
+        raise InputError(f'controllers.{label} needs use = "NAME". {suggest(use, known)}')
+    elif use in scenario.controllers:
+        raise InputError(f"controllers.{label}.use names a label; name a controller instead")
+    else:
+        labels = [other for other in scenario.controllers if other != label]
+        raise InputError(f"unknown controller '{use}'. {suggest(use, [*known, *labels])}")
+
+    if reason := model.misfit(scenario):
+        raise UnfitError(f"'{label}' does not fit this scenario: {reason}.")
+    if differences := model.differences(scenario):
+        more = f", and {len(differences) - 3} more" if len(differences) > 3 else ""
+        _log.warning("'%s' was trained with %s%s.", label, ", ".join(differences[:3]), more)
+    return Recipe(label, model, parameters)

@@ -87,7 +87,7 @@ class LiteralLink:
         else:
             leads, followers = [self.beams[0]], [self.beams[1]]
             beam = self.beams["follower" in step]
-            options = narrower(beam) if "narrow" in step else near(beam, 1)
+            options = narrower(beam) if beam in ring(3) else near(beam, 1)
             leads, followers = (options, followers) if "lead" in step else (leads, options)
         self.queue = [(a, b) for b, a in itertools.product(followers, leads)]
         self.stage, self.heard, self.tries = "probe", [], 0

@@ -1,20 +1,27 @@
 """Every example in the manual runs."""
 
+import json
+import os
 import re
+import subprocess
+import sys
 from pathlib import Path
 
+import polars as pl
 import pytest
 
 import netsim
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+TUTORIAL = ROOT / "docs" / "tutorial.md"
 
 
 def blocks(language):
     return [
         pytest.param(code, id=f"{page.name}-{index}")
         for page in PAGES
+        if page != TUTORIAL
         for index, code in enumerate(
             re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.M | re.S)
         )
@@ -40,6 +47,36 @@ def test_scenario_and_trace_examples(text, trace, tmp_path):
     overrides = {"mobility.trace": tmp_path / "my.csv"}
     results = netsim.compare(tmp_path / "my.toml", overrides=overrides, seeds=1)
     assert all(runs[0].metrics["tracking_accuracy"] > 0.8 for runs in results.runs.values())
+
+
+def shell(script, folder):
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    subprocess.run(["sh", "-ec", script], cwd=folder, env=os.environ | {"PATH": path}, check=True)
+
+
+def test_the_tutorial(tmp_path):
+    for language, text in re.findall(r"^```(\w+)\n(.*?)^```", TUTORIAL.read_text(), re.M | re.S):
+        if language == "sh":
+            shell(text, tmp_path)
+        else:
+            (tmp_path / text.split()[1]).write_text(text)  # it starts with "# NAME"
+    found = json.loads((tmp_path / "widening" / "summary.json").read_text())["controllers"]
+    assert list(found) == ["exhaustive", "ekf", "cautious", "bold"]
+    assert found["bold"]["alignment_latency_p50_ms"]["diff"]["mean"] < -60
+    log = pl.read_parquet(tmp_path / "widening" / "log.parquet")
+    levels = dict(log.group_by("controller").agg(pl.col("value").mean()).rows())
+    assert 3 < levels["cautious"] < levels["bold"] < 5
+
+
+def test_the_stable_baselines_example(tmp_path):
+    example = ROOT / "examples" / "sb3_ppo.py"
+    shell(
+        f"python '{example}' 2000; netsim compare paper-v2v --controllers 'ekf,{example}:Ppo' "
+        "--set duration_s=1 --seeds 1 --out out",
+        tmp_path,
+    )
+    found = json.loads((tmp_path / "out" / "summary.json").read_text())["controllers"]
+    assert found[f"{example}:Ppo"]["tracking_accuracy"]["mean"] > 0.8
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -7,8 +7,8 @@ from pytest import approx
 
 import netsim
 from netsim import Decision, Procedure, Wake
-from netsim.registry import BUILT_IN
 from netsim.radio.antenna import steering
+from netsim.registry import BUILT_IN
 
 
 def four_beams():
@@ -22,8 +22,7 @@ def test_stepping_by_hand_equals_a_run():
     controller = BUILT_IN["ekf"]()
     world = netsim.World(scenario, netsim.load_trajectories(scenario))
     simulator = netsim.Simulator(world, controller.wake_on)
-    controller.setup = simulator.setup
-    controller.start(simulator.setup)
+    controller.begin(simulator.setup)
     while not simulator.done:
         simulator.step(controller.decide(simulator.observe()))
     metrics = netsim.run("highway", "ekf", overrides=overrides).summary["controllers"]["ekf"]
@@ -162,6 +161,52 @@ def test_a_bad_decision_names_the_controller_the_time_and_the_cause(decision, me
     controller = Scripted(lambda seen: decision if seen.time_s == 0.25 else None)
     with pytest.raises(netsim.ControllerError, match=rf"'Scripted' failed at 0\.250 s.*{message}"):
         drive(quiet_world(), controller)
+
+
+def test_a_bad_wake_on_or_reach_is_named():
+    controller = Scripted()
+    controller.wake_on = True
+    with pytest.raises(netsim.InputError, match="wake_on"):
+        drive(quiet_world(), controller)
+    with pytest.raises(netsim.InputError, match=r"reach .* 1\.5"):
+        netsim.Neighbours(1.5)
+
+
+@pytest.mark.parametrize(
+    ("among", "message"), [(lambda: 1 / 0, "ZeroDivisionError"), (lambda: [0.5], "does not have")]
+)
+def test_a_users_own_beams_are_checked(among, message):
+    class Mine(netsim.Beams):
+        def among(self, codebook, beam):
+            return among()
+
+    script = Scripted(lambda seen: Decision(start={Procedure(netsim.p2(Mine())): seen.new}))
+    with pytest.raises(netsim.ControllerError, match=rf"(?s)'Scripted'.*{message}"):
+        drive(quiet_world(), script)
+
+
+def test_a_procedure_that_stops_at_once_wakes_its_controller_in_the_next_slot():
+    cancel = Procedure(wake=True)
+    controller = Scripted(lambda seen: Decision(start={cancel: [seen.time_s == 0.25] * 2}))
+    drive(quiet_world(), controller)
+    assert [seen.time_ns / MS for seen in controller.seen if seen.finished.any()] == [251]
+
+
+def test_a_new_link_inherits_no_measurement():
+    controller = Scripted(lambda seen: Decision(beam=seen.best_beam))
+    controller.needs_truth = True
+    drive(quiet_world(convoys(40), {"links.mean_life_s": 0.1, "duration_s": 3}), controller)
+    first_db = np.concatenate([seen.sinr_db[seen.new] for seen in controller.seen])
+    assert len(first_db) > 500 and np.isnan(first_db).all()
+
+
+def test_tracking_narrows_beams_that_a_missed_step_left_wide():
+    simulator = drive(quiet_world(), BUILT_IN["exhaustive"]())
+    p3_ms = int(events(simulator, "measured")[2][0])
+    simulator = drive(quiet_world(), BUILT_IN["exhaustive"](), blocker((p3_ms - 0.5, p3_ms + 0.5)))
+    assert by_slot(simulator, "beam_loss_db")[p3_ms + 2] > 3
+    assert simulator.metrics()["beam_failures"] == 0
+    assert by_slot(simulator, "beam_loss_db")[-1] == 0
 
 
 def test_a_controller_that_raises_shows_its_own_traceback():

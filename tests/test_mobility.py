@@ -12,11 +12,11 @@ from helpers import drive, quiet_world
 from pytest import approx
 
 import netsim
-from netsim.registry import BUILT_IN
 from netsim.folders import bundled_folder
 from netsim.mobility import cache, sources, sumo
 from netsim.mobility.trace import read_trace
 from netsim.mobility.trajectories import locate
+from netsim.registry import BUILT_IN
 
 ROUTES = """<routes>
   <vType id="bus" length="12" width="2.5" height="3.4" sigma="0"/>
@@ -147,6 +147,7 @@ def test_the_cache_drops_what_was_used_longest_ago(config, tmp_path, monkeypatch
         ("a.add.xml", None, "a.add.xml"),
         ("a.sumocfg", "<configuration><no-such-option value='1'/></configuration>", "no-such"),
         ("a.sumocfg", "<configuration>", "line 1"),
+        ("a.sumocfg", "<net/>", "name the .sumocfg"),
     ],
 )
 def test_sumos_own_error_is_shown(config, started, file, text, message):
@@ -178,6 +179,30 @@ def test_a_teleport_starts_a_new_track(config):
     config.write_text(config.read_text().replace("<log", '<time-to-teleport value="1"/><log'))
     motion = load(config, duration_s=10)
     assert motion.names.tolist().count("stuck") == 2
+
+
+def test_a_name_may_be_used_again(config):
+    (config.parent / "a.rou.xml").write_text(
+        """<routes><vType id="bus" length="12"/><route id="r" edges="approach"/>
+        <vehicle id="a" depart="0" departPos="1450" departSpeed="20" route="r"/>
+        <vehicle id="b" depart="10" route="r"/><vehicle id="c" depart="20" route="r"/>
+        <vehicle id="a" depart="30" type="bus" route="r"/></routes>"""
+    )
+    config.write_text(config.read_text().replace("<log", '<route-steps value="1"/><log'))
+    motion = load(config, duration_s=32)
+    assert motion.size_m[motion.names == "a", 0].tolist() == [5, 12]
+
+
+def test_a_coarse_trace_faces_along_each_leg():
+    motion = netsim.Trajectories.from_samples(["a"] * 3, [0, 10, 20], [0, 0, 100, 0, 100, 100])
+    for time_s, expected in ((9.9, (99, 0, 0, 10)), (11, (100, 10, math.pi / 2, 10))):
+        assert locate(motion.offsets, motion.samples, 0, time_s) == approx(expected)
+
+
+@pytest.mark.parametrize(("time_s", "x_m"), [(1, math.nan), (1, math.inf), (math.nan, 5), (0, 5)])
+def test_samples_must_be_finite_and_at_distinct_times(time_s, x_m):
+    with pytest.raises(netsim.InputError, match=r"finite|one time"):
+        netsim.Trajectories.from_samples(["a"] * 2, [0, time_s], [0, 0, x_m, 0])
 
 
 def test_a_jump_ends_the_pair_without_a_beam_failure():

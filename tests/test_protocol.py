@@ -23,9 +23,9 @@ from pytest import approx
 
 import netsim
 from netsim import Decision, Level, Listed, Procedure, Step, p2, p3
-from netsim.registry import BUILT_IN
 from netsim.radio.codebook import Codebook
 from netsim.records.slots import TRACKING
+from netsim.registry import BUILT_IN
 
 
 def formed_ms(simulator):

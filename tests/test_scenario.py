@@ -67,7 +67,7 @@ def test_a_summarys_scenario_loads_again(name):
         ("radio.carrier_ghz = nan", "radio.carrier_ghz"),
         ('radio.carrier_ghz = "28"', "radio.carrier_ghz.*number"),
         ("radio.columns = true", "radio.columns"),
-        ("radio.channels = 0", "radio.channels"),
+        ("radio.channels = 0", "radio.channels.*per-vehicle"),
         ("radio.max_sinr_db = nan", "radio.max_sinr_db"),
         ("duration_s = -1", "duration_s"),
         ("duration_s = 1e9", "duration_s.*86400"),

@@ -7,8 +7,8 @@ from literal_radio import LiteralRadio
 from pytest import approx
 
 import netsim
-from netsim.registry import BUILT_IN
 from netsim.records.slots import TRACKING
+from netsim.registry import BUILT_IN
 
 CENTRE_DEG = 1.40625  # of a level 6 codeword
 

@@ -2,14 +2,18 @@
 
 import csv
 import json
+import os
+import signal
 import subprocess
 import sys
+import time
 
 import pytest
 from pytest import approx
 
 import netsim
 from netsim.records.statistics import estimate, paired_difference
+from netsim.registry import DEFAULT_COMPARISON
 
 SHORT = {"duration_s": 2}
 TRACE = "time_s,id,x_m,y_m\n0,=1+1,0,0\n0,b,60,4\n1.5,=1+1,30,0\n1.5,b,90,4\n"
@@ -105,7 +109,7 @@ def test_users_processes_run_beside_each_controller(tmp_path):
     overrides = {"mobility.trace": tmp_path / "t.csv", "channel.nlos_paths": [0, 0]}
     overrides["links.mean_life_s"] = float("inf")
     results = netsim.compare("highway", overrides=overrides, seeds=1, processes=[wall])
-    assert results.alignments.filter(cause="failure")["start_ms"].to_list() == [506] * 5
+    assert results.alignments.filter(cause="failure")["start_ms"].to_list() == [506] * 6
 
 
 def test_the_baseline_is_added_if_named_and_absent_if_not(tmp_path):
@@ -127,7 +131,7 @@ def test_compare_prints_a_table_and_writes_its_files(command, tmp_path):
     (folder,) = (tmp_path / "runs").iterdir()
     summary = json.loads((folder / "summary.json").read_text())
     assert (summary["format"], summary["seeds"], summary["simulated_s"]) == (1, [1, 2, 3], 1.5)
-    assert list(summary["controllers"]) == [*netsim.available()["controllers"], "[b]$a_$"]
+    assert list(summary["controllers"]) == [*DEFAULT_COMPARISON, "[b]$a_$"]
     assert set(summary["timing"]["ekf"]) == {"pair_slots", "simulate_s", "decide_s"}
     rows = list(csv.DictReader((folder / "alignments.csv").read_text().splitlines()))
     assert {row["lead"] for row in rows} | {row["follower"] for row in rows} == {"'=1+1", "b"}
@@ -157,7 +161,13 @@ def test_json_is_all_that_is_printed_and_results_are_not_overwritten(command, tm
         ("compare highway --controllers ekf,orcale", "Did you mean 'oracle'"),
         ("compare highway --seeds 0", "seeds is a count"),
         ("compare highway --out t.csv/results", "cannot write there"),
-        ("compare highway --set controllers.ekf.speed=1", "controller 'ekf'"),
+        ("compare highway --set controllers.ekf.patience=1", "Did you mean 'patience_frames'"),
+        ("compare highway --set controllers.exhaustve.margin=1", "Did you mean 'exhaustive'"),
+        ("run highway --controller my.py:Fixed --set controllers.Fixd.ahead=1", "mean 'Fixed'"),
+        ("run highway --controller my.py:Fixed --set controllers.Fixed.x=1", "no parameter 'x'"),
+        ("compare my.toml --set controllers.b.use=[b]$a_$", "names a label"),
+        ("compare highway --set extends=paper-v2v", "only in a file"),
+        ("compare highway --set mobility.trace=~nobody-here/t.csv", "no such file"),
         ("run highway --controller my.py:Fixd", "Did you mean 'Fixed'"),
         ("run highway --controller gone.py:Fixed", "no such Python file"),
         ("compare my.toml --set controllers.[b]$a_$.ahead=999", "no data codeword"),
@@ -176,3 +186,24 @@ def test_list_and_help_stay_light(command):
     assert "exhaustive-5ms" in command("list").stdout
     probe = "import sys, netsim.cli; print({'numpy', 'pydantic', 'numba'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", probe], text=True) == "set()\n"
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_a_stopped_run_takes_sumo_and_its_workers_with_it(tmp_path, jobs, stop):
+    # A day's warm-up: the test ends only if that is cut short.
+    line = f"-m netsim run highway --controller ekf --set mobility.warmup_s=86400 --jobs {jobs}"
+    with subprocess.Popen(
+        [sys.executable, *line.split(), "--seeds=3"],
+        env=os.environ | {"TMPDIR": str(tmp_path)},
+        cwd=tmp_path,
+        stderr=subprocess.PIPE,
+        text=True,
+    ) as process:
+        while len(list(tmp_path.glob("netsim-*/sumo.log"))) < jobs and process.poll() is None:
+            time.sleep(0.1)
+        time.sleep(0.5)
+        process.send_signal(stop)
+        errors = process.communicate()[1]  # which waits for every process that holds the pipe
+    assert (process.returncode, "Traceback" in errors) == (128 + stop, False)
+    assert list(tmp_path.iterdir()) == []

@@ -1,9 +1,10 @@
 """The plug-in interface: what a controller is given, and what it answers."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import Flag, auto
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -51,23 +52,34 @@ class Decision:
     probes: ArrayLike | None = None
 
 
-class Controller(ABC):
-    """Manages the beams of every link end. Its parameters are its constructor's keywords.
-
-    Each row stands for one vehicle's radio: decide it from that node's rows alone.
-    """
+class Plugin:
+    """What both kinds of controller share. Their parameters are their constructor's keywords."""
 
     wake_on = Wake.NEVER
     needs_truth = False  # if set, `best_beam` is filled in and results are labelled as a bound
+    decision_delay_ms: float = 0  # simulated time before each decision takes effect
     setup: Setup  # set before `start` is called
+    logger: Callable[[dict[str, Any]], None] | None = None
 
     def begin(self, setup: Setup) -> None:
         """Get ready for a run. Subclasses override `start` instead."""
         self.setup = setup
         self.start(setup)
 
-    def start(self, setup: Setup) -> None:  # noqa: B027
-        """Called once, before the first decision. Make per-row state here."""
+    def start(self, setup: Setup) -> None:
+        """Called once, before the first decision."""
+
+    def log(self, **values: ArrayLike) -> None:
+        """Keep numbers from within `decide`, if the run records its log."""
+        if self.logger is not None:
+            self.logger(values)
+
+
+class Controller(Plugin, ABC):
+    """Manages the beams of every link end at once.
+
+    Each row stands for one vehicle's radio: decide it from that node's rows alone.
+    """
 
     @abstractmethod
     def decide(self, seen: Observation) -> Decision:

@@ -16,6 +16,11 @@ from netsim.scenario.settings import SSB_PERIODS_MS
 _NONE = np.empty(0, int)
 
 
+def _require_count(name: str, value: object, least: int) -> None:
+    if not (isinstance(value, int | np.integer) and least <= value <= 10_000):
+        raise InputError(f"{name} must be a whole number from {least} to 10,000, not {value!r}")
+
+
 class Beams(ABC):
     """Which codewords an end tries in a step. Subclasses are frozen dataclasses."""
 
@@ -53,6 +58,9 @@ class Neighbours(Beams):
 
     reach: int = 1
 
+    def __post_init__(self) -> None:
+        _require_count("reach", self.reach, 0)
+
     def among(self, codebook: Codebook, beam: int) -> Array:
         return codebook.neighbours(beam, self.reach) if beam >= 0 else _NONE
 
@@ -63,6 +71,10 @@ class Children(Beams):
 
     depth: int = 1
     margin: int = 0
+
+    def __post_init__(self) -> None:
+        _require_count("depth", self.depth, 1)
+        _require_count("margin", self.margin, 0)
 
     def among(self, codebook: Codebook, beam: int) -> Array:
         inside = codebook.children(beam, self.depth) if beam >= 0 else _NONE

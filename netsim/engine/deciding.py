@@ -7,17 +7,20 @@ from simpy.events import ProcessGenerator
 from netsim.compiled import Array, kernel
 from netsim.controllers.interface import KEEP, Decision
 from netsim.controllers.procedures import TRY_LISTED
-from netsim.errors import DecisionError
+from netsim.errors import DecisionError, InputError
 from netsim.protocol.links import Links
 from netsim.protocol.probing import abandon
-from netsim.protocol.procedures import Procedures
+from netsim.protocol.procedures import Plan, Procedures
+from netsim.records.slots import IDLE
 
 _NO_PROBES = np.empty((0, 0), int)
 
 
 class Executor:
-    def __init__(self, links: Links) -> None:
-        self._links = links
+    def __init__(self, links: Links, delay_ms: float) -> None:
+        if not (isinstance(delay_ms, int | float | np.integer) and 0 <= float(delay_ms) <= 1e6):
+            raise InputError(f"decision_delay_ms must be from 0 to a million, not {delay_ms!r}")
+        self._links, self._delay_ns = links, round(float(delay_ms) * 1e6)
         self._procedures = Procedures(links)
         lead, follower = links.world.codebooks[0], links.world.codebooks[-1]
         self._sizes = (len(lead), len(follower))
@@ -27,7 +30,7 @@ class Executor:
         """`rows` are those that were observed: each link's lead, then its follower."""
         if not isinstance(decision, Decision):
             raise DecisionError(f"decide must return a Decision, not {type(decision).__name__}")
-        links, beam, probes = self._links, None, _NO_PROBES
+        beam, probes = None, _NO_PROBES
         if decision.beam is not None:
             beam = _codewords("beam", decision.beam, 1, len(rows), self._data_sizes).ravel()
         if not hasattr(decision.start, "items"):
@@ -45,15 +48,39 @@ class Executor:
                 unasked &= ~(mask[::2] | mask[1::2]).repeat(2)
             requests.append((self._procedures.plan(TRY_LISTED), unasked))
 
-        if beam is not None and _choose(links.state, rows, beam, links.next_slot):
-            for slot in set(links.state["held_slot"][links.state["held_beam"] >= 0].tolist()):
+        plans, asked = [plan for plan, _ in requests], np.array([it for _, it in requests], bool)
+        if self._delay_ns:
+            self._links.env.process(self._later(rows, beam, probes, plans, asked))
+        else:
+            self._apply(rows, beam, probes, plans, asked)
+
+    def _later(
+        self, rows: Array, beam: Array | None, probes: Array, plans: list[Plan], asked: Array
+    ) -> ProcessGenerator:
+        """Apply a decision after the delay, to those of its links that still exist."""
+        state, seats = self._links.state, rows // 2
+        decided = state["id"][seats]
+        yield self._links.env.timeout(self._delay_ns)
+        kept = (state["id"][seats] == decided) & (state["phase"][seats] != IDLE)
+        self._apply(
+            rows[kept],
+            None if beam is None else beam[kept],
+            probes[kept] if len(probes) else probes,
+            plans,
+            asked.compress(kept, axis=1) if plans else asked,
+        )
+
+    def _apply(
+        self, rows: Array, beam: Array | None, probes: Array, plans: list[Plan], asked: Array
+    ) -> None:
+        links, state = self._links, self._links.state
+        if beam is not None and _choose(state, rows, beam, links.next_slot):
+            for slot in set(state["held_slot"][state["held_beam"] >= 0].tolist()):
                 links.env.process(self._release(slot))
-        if requests:
-            asked = np.array([mask for _, mask in requests], bool)
-            for index, (plan, _) in enumerate(requests):
-                ticket, listed = self._procedures.new_ticket(), links.lists.listed
-                if _claim(links.state, listed, rows, asked, index, probes, plan.id, ticket):
-                    self._procedures.start(ticket, plan)
+        for index, plan in enumerate(plans):
+            ticket = self._procedures.new_ticket()
+            if _claim(state, links.lists.listed, rows, asked, index, probes, plan.id, ticket):
+                self._procedures.start(ticket, plan)
 
     def _release(self, slot: int) -> ProcessGenerator:
         """Let the leads' held choices through, once the switch delay is over."""

@@ -5,8 +5,9 @@ from collections.abc import Callable
 from time import perf_counter
 
 from netsim.controllers.interface import Controller, Decision
+from netsim.controllers.observation import Observation
 from netsim.engine.simulator import Simulator
-from netsim.errors import ControllerError, DecisionError, InputError, own_traceback
+from netsim.errors import ControllerError, DecisionError, own_traceback
 from netsim.world.world import World
 
 _NOTHING = Decision()
@@ -26,8 +27,13 @@ class Driver:
     ) -> None:
         self.controller, self.name = controller, name or type(controller).__name__
         self.simulator = Simulator(
-            world, controller.wake_on, needs_truth=controller.needs_truth, trace=trace
+            world,
+            controller.wake_on,
+            needs_truth=controller.needs_truth,
+            decision_delay_ms=controller.decision_delay_ms,
+            trace=trace,
         )
+        self.watchers: list[Callable[[Observation], None]] = []  # shown each observation first
         self._clock, started_s = clock, clock()
         try:
             controller.begin(self.simulator.setup)
@@ -39,7 +45,10 @@ class Driver:
         """Run to the end, or to the first decision at or after `until_ns`."""
         simulator, clock = self.simulator, self._clock
         while not simulator.done and simulator.now_ns < until_ns:
-            seen, started_s = simulator.observe(), clock()
+            seen = simulator.observe()
+            for watcher in self.watchers:
+                watcher(seen)
+            started_s = clock()
             try:
                 decision = self.controller.decide(seen) if len(seen) else _NOTHING
             except Exception as error:
@@ -52,7 +61,7 @@ class Driver:
         return simulator
 
     def _blame(self, error: Exception) -> ControllerError:
-        cause = f" {error}" if isinstance(error, InputError) else f"\n{own_traceback(error)}"
+        cause = f" {error}" if isinstance(error, DecisionError) else f"\n{own_traceback(error)}"
         return ControllerError(
             f"controller '{self.name}' failed at {self.simulator.now_ns / 1e9:.3f} s "
             f"of seed {self.simulator.world.seed}:{cause}"

@@ -15,10 +15,12 @@ import numpy as np
 import simpy
 from simpy.events import EventPriority, ProcessGenerator
 
+from netsim.compiled import Array
 from netsim.controllers.interface import Decision, Setup, Wake
 from netsim.controllers.observation import Observation
 from netsim.engine.deciding import Executor
 from netsim.engine.observing import observe
+from netsim.engine.truth import Truth, find_truth
 from netsim.errors import InputError
 from netsim.protocol.air import open_air, run_slots
 from netsim.protocol.links import Links, Traced
@@ -56,6 +58,7 @@ class Simulator:
         wake_on: Wake = Wake.NEVER,
         *,
         needs_truth: bool = False,
+        decision_delay_ms: float = 0,
         trace: bool = False,
     ) -> None:
         scenario = world.scenario
@@ -63,7 +66,7 @@ class Simulator:
         self.env = simpy.Environment()
         self.done = False
         self._links = links = Links(self.env, world, wake_on, trace)
-        self._executor = Executor(links)
+        self._executor = Executor(links, decision_delay_ms)
         self._needs_truth = needs_truth
         self._tally = Tally(world.seats)
         self.listeners: list[Callable[[SlotLog], None]] = [self._tally.add]
@@ -130,6 +133,14 @@ class Simulator:
         if link in self.links:
             self.block(link, 0.0)
 
+    def truth(self) -> Truth:
+        """The true channel of the observed rows, for labels. Controllers are never given it."""
+        return find_truth(self._air, self._rows, self._links.next_slot)
+
+    def triggers(self) -> Array:
+        """What set off each observed row's latest alignment, as a place in TRIGGERS."""
+        return self._links.state["trigger"][self._rows // 2]
+
     def metrics(self) -> dict[str, float | None]:
         if not self.done:
             raise InputError("metrics are ready only when the run is done")
@@ -147,7 +158,7 @@ class Simulator:
         while slot < world.slots:
             chunk = world.chunk(slot)
             air = open_air(chunk, links.state, links.lists, links.tables, links.rules)
-            self.log = air.log
+            self._air, self.log = air, air.log
             links.admit(chunk)
             chunk_end = min(slot + CHUNK_SLOTS, world.slots)
             yield _Tick(env, 0)
@@ -160,8 +171,8 @@ class Simulator:
                     yield _Tick(env, 0)
 
                 # Nothing can change before SimPy's next event, unless a slot signals a link.
-                frame_end = min(slot - slot % FRAME_SLOTS + FRAME_SLOTS, chunk_end)
-                stop = -int(-min(env.peek(), frame_end * SLOT_NS) // SLOT_NS)
+                due = slot + 1 if links.wake_due else slot - slot % FRAME_SLOTS + FRAME_SLOTS
+                stop = -int(-min(env.peek(), min(due, chunk_end) * SLOT_NS) // SLOT_NS)
                 slot, signalled = run_slots(air, slot, stop)
                 yield _Tick(env, slot * SLOT_NS - links.now_ns)
                 if signalled:

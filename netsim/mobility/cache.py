@@ -3,7 +3,6 @@
 import hashlib
 import logging
 import os
-import tempfile
 import zipfile
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -12,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from netsim.folders import cache_folder
+from netsim.folders import cache_folder, replacing
 from netsim.mobility.trajectories import Trajectories
 
 MAX_BYTES = 1_000_000_000
@@ -43,10 +42,8 @@ def cached(
 
 def _store(trajectories: Trajectories, path: Path) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
-        draft = Path(scratch) / path.name
+    with replacing(path) as draft:
         np.savez(draft, **{name: getattr(trajectories, name) for name in _ARRAYS})
-        draft.replace(path)
 
     total_bytes = 0
     with suppress(FileNotFoundError):  # another run is evicting too

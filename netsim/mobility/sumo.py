@@ -19,6 +19,7 @@ from netsim.mobility.trajectories import Trajectories
 STEP_S = 0.1
 LANE_CHANGE_S = 3  # SUMO's default is to jump a whole lane in one step
 _PORT_TRIES = 5
+_WARMUP_STEP_S = 10
 
 
 def sumo_version() -> str:
@@ -85,8 +86,11 @@ def _connection(options: dict[str, str], scratch: Path) -> Iterator[Any]:
             if traffic is not None:
                 try:
                     yield traffic
+                except BaseException:
+                    sumo.kill()  # or closing would wait for the step that it is in
+                    raise
                 finally:
-                    with suppress(traci.FatalTraCIError, OSError):
+                    with suppress(Exception):  # an interrupted exchange leaves traci confused
                         traffic.close()
                 return
         if "Address already in use" not in _log(scratch):
@@ -101,6 +105,8 @@ def _follow(traffic: Any, warmup_s: float, duration_s: float) -> Trajectories:
     period_s = step_s * max(1, math.floor(STEP_S / step_s + 1e-9))
     # TraCI shows at t + step the state that SUMO's own output labels t.
     start_s = traffic.simulation.getTime() + warmup_s + step_s
+    for time_s in np.arange(start_s - warmup_s, start_s - step_s, _WARMUP_STEP_S).tolist():
+        traffic.simulationStep(time_s)  # between steps, SUMO notices if we have been killed
     traffic.simulation.subscribe([tc.VAR_TELEPORT_STARTING_VEHICLES_IDS])
 
     names: list[str] = []
@@ -113,7 +119,8 @@ def _follow(traffic: Any, warmup_s: float, duration_s: float) -> Trajectories:
         present -= set(*traffic.simulation.getSubscriptionResults().values())
         on_road = vehicle.getIDList()
         for name in on_road:
-            if name not in sizes_m:
+            if not vehicle.getSubscriptionResults(name):  # new, though its name may not be
+                present.discard(name)
                 vehicle.subscribe(name, [tc.VAR_POSITION, tc.VAR_ANGLE])
                 sizes_m[name] = (
                     vehicle.getLength(name),

@@ -8,6 +8,7 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from netsim.errors import InputError
+from netsim.folders import expand_home
 from netsim.mobility.sumo import resolve_config
 
 # Nothing in these sections moves a vehicle, and some of it would write files or take over TraCI.
@@ -21,10 +22,12 @@ def reached_files(config: Path) -> list[Path]:
         elements = list(ET.parse(config).iter())
     except (OSError, ET.ParseError) as error:
         raise InputError(f"{config}: cannot be read as a SUMO configuration: {error}") from None
+    if elements[0].tag in ("net", "routes", "additional", "fcd-export"):
+        raise InputError(f"{config}: this is SUMO's <{elements[0].tag}> file; name the .sumocfg")
     values = [e.get("value") or e.get("v") or e.text or "" for e in elements]
     names = [name.strip() for value in values for name in [*value.split(","), *value.split()]]
     names += map(unquote, names.copy())  # as SUMO's own editor saves a space
-    pending = [config.parent / os.path.expandvars(Path(name).expanduser()) for name in names]
+    pending = [config.parent / os.path.expandvars(expand_home(name)) for name in names]
     found = [config]
     while pending:
         path = pending.pop(0).resolve()

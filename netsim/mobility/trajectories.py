@@ -9,9 +9,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from netsim.compiled import Array, kernel
+from netsim.errors import InputError
 
 CAR_SIZE_M = (5.0, 2.0, 1.6)  # length, width, height: TR 37.885 6.1.2, type 2
 JUMP_SPEED_MPS = 200.0  # anything faster is a teleport
+TURN_S = 1.0  # the longest that a vehicle without headings takes to face its new course
 TIME, X, Y, HEADING = range(4)
 
 
@@ -49,22 +51,31 @@ class Trajectories:
         samples = np.column_stack(
             [time_s, np.reshape(position_m, (count, 2)), np.broadcast_to(heading_rad, count)]
         ).astype(float)
+        size_m = np.broadcast_to(np.asarray(size_m, float), (count, 3))
+        finite = np.isfinite(samples[:, :HEADING]).all() and not np.isinf(samples).any()
+        if not (finite and np.isfinite(size_m).all() and (size_m > 0).all()):
+            raise InputError("times, positions and sizes must be finite, and sizes above 0")
         order = np.lexsort((samples[:, TIME], vehicle))
         samples, vehicle = samples[order], vehicle[order]
 
         step = np.diff(samples, axis=0)
         first = np.broadcast_to(restarts, count)[order]
+        if ((step[:, TIME] == 0) & (np.diff(vehicle) == 0)).any():
+            raise InputError("a vehicle has two rows at one time")
         first[:1] = True
         first[1:] |= np.diff(vehicle) != 0
         first[1:] |= np.hypot(step[:, X], step[:, Y]) > JUMP_SPEED_MPS * step[:, TIME]
         keep = ~(first & np.roll(first, -1))  # a lone sample spans no time
         samples, first = samples[keep], first[keep]
 
-        offsets = np.append(np.flatnonzero(first), len(samples))
-        for track in np.split(samples, offsets[1:-1]):
-            track[:, HEADING] = np.unwrap(_filled_headings(track))
-        sizes = np.broadcast_to(np.asarray(size_m, float), (count, 3))[order[keep][first]]
-        return cls(labels[vehicle[keep][first]].astype(str), sizes, offsets, samples, end_s)
+        tracks = [_headed(track) for track in np.split(samples, np.flatnonzero(first))[1:]]
+        return cls(
+            names=labels[vehicle[keep][first]].astype(str),
+            size_m=size_m[order[keep][first]],
+            offsets=np.cumsum([0, *map(len, tracks)]),
+            samples=np.concatenate(tracks) if tracks else samples,
+            end_s=end_s,
+        )
 
     def __len__(self) -> int:
         return len(self.names)
@@ -78,19 +89,24 @@ class Trajectories:
         return self.samples[self.offsets[1:] - 1, TIME]
 
 
-def _filled_headings(track: Array) -> Array:
-    """Headings, with the direction of travel where none is given. A vehicle at rest keeps its."""
-    heading_rad = track[:, HEADING]
-    if not np.isnan(heading_rad).any():
-        return heading_rad
-    x_mps, y_mps = np.gradient(track[:, [X, Y]], track[:, TIME], axis=0).T
-    course_rad = np.where(np.hypot(x_mps, y_mps) > 0.1, np.arctan2(y_mps, x_mps), np.nan)
-    heading_rad = np.where(np.isnan(heading_rad), course_rad, heading_rad)
-    known = np.flatnonzero(~np.isnan(heading_rad))
-    if not len(known):
-        return np.zeros(len(track))
-    latest = np.searchsorted(known, np.arange(len(track)), side="right") - 1
-    return heading_rad[known[latest.clip(0)]]
+def _headed(track: Array) -> Array:
+    """A track whose unknown headings follow its movement. A vehicle at rest keeps its heading."""
+    unknown = np.isnan(track[:, HEADING])
+    if unknown.any():
+        step = np.diff(track, axis=0)
+        moving = np.hypot(step[:, X], step[:, Y]) > 0.1 * step[:, TIME]
+        course_rad = np.where(moving, np.arctan2(step[:, Y], step[:, X]), np.nan)
+        track[unknown, HEADING] = np.append(course_rad[0], course_rad)[unknown]
+        # A long step gets a sample of its own, at which the turn is over.
+        long = np.flatnonzero(unknown[1:] & (step[:, TIME] > 1.5 * TURN_S))
+        turned = track[long] + step[long] * (TURN_S / step[long, TIME, None])
+        turned[:, HEADING] = course_rad[long]
+        track = np.insert(track, long + 1, turned, axis=0)
+        known = np.flatnonzero(~np.isnan(track[:, HEADING]))
+        latest = np.searchsorted(known, np.arange(len(track)), side="right") - 1
+        track[:, HEADING] = track[known[latest.clip(0)], HEADING] if len(known) else 0
+    track[:, HEADING] = np.unwrap(track[:, HEADING])
+    return track
 
 
 @kernel

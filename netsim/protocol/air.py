@@ -8,9 +8,17 @@ import numpy as np
 from netsim.compiled import Array, Record, kernel
 from netsim.protocol.occasions import REPORT_SYMBOLS
 from netsim.protocol.probing import send_probes
-from netsim.protocol.sinr import Workspace, add_signal, analog_sinr, decibels, digital_sinr
+from netsim.protocol.sinr import (
+    Workspace,
+    add_signal,
+    analog_sinr,
+    decibels,
+    digital_sinr,
+    signal_at,
+)
 from netsim.protocol.state import Measurements, Rules
-from netsim.radio.beams import BeamTables, strongest_pair
+from netsim.radio.beams import BeamTables, power, strongest_pair
+from netsim.records.alignments import BLOCKAGE, INTERFERENCE, MISALIGNMENT, RANGE
 from netsim.records.slots import ALIGNING, IDLE, MAX_BEAM_LOSS_DB, TRACKING, SlotLog
 from netsim.streams import normals, subkey
 from netsim.timebase import CHUNK_FRAMES, CHUNK_SLOTS, FRAME_SLOTS
@@ -68,7 +76,7 @@ def run_slots(air: Air, start: int, stop: int) -> tuple[int, bool]:
                 continue
             log.phase[seat, place] = link.phase
             if link.sent < link.probes and slot >= link.first_slot:
-                paths, phasors, direct = _frame_of(channels, link, seat, frame)
+                paths, phasors, direct = frame_of(channels, link, seat, frame)
                 tried, heard_db = air.lists.tried[seat], air.lists.heard_db[seat]
                 log.symbols[seat, place] += send_probes(
                     link, slot, tried, heard_db, air.tables, paths, phasors, direct, rules
@@ -84,6 +92,8 @@ def run_slots(air: Air, start: int, stop: int) -> tuple[int, bool]:
                 link.signalled = good and air.uplink_ok[seat, frame]
             elif period_ends and not link.good_in_period:
                 link.signalled = _count_instance(link, slot, rules)
+                if link.signalled:
+                    link.trigger = _diagnose(link, seat, slot, air.tables, channels, rules)
             link.good_in_period &= not period_ends
             signalled |= link.signalled
         slot += 1
@@ -104,6 +114,21 @@ def _count_instance(link: Record, slot: int, rules: Rules) -> bool:
 
 
 @kernel
+def _diagnose(
+    link: Record, seat: int, slot: int, tables: BeamTables, channels: Channels, rules: Rules
+) -> int:
+    """What spoilt a failure's last slot: the first thing without which it would have been good."""
+    frame, offset = divmod(slot % CHUNK_SLOTS, FRAME_SLOTS)
+    paths, phasors, direct = frame_of(channels, link, seat, frame)
+    books, beams = (link.book[0], link.book[1]), (link.beam[0], link.beam[1])
+    for trigger, scale in ((INTERFERENCE, direct), (BLOCKAGE, 1 / channels.passed[seat, frame])):
+        signal = signal_at(offset, tables, paths, phasors, scale, books, beams)
+        if power(signal) >= rules.threshold_lin:
+            return trigger
+    return MISALIGNMENT if link.best_power >= rules.threshold_lin else RANGE
+
+
+@kernel
 def _mark_stale(links: Array, couplings: Couplings, new_frame: bool) -> None:
     for seat in range(len(links)):
         link = links[seat]
@@ -115,9 +140,7 @@ def _mark_stale(links: Array, couplings: Couplings, new_frame: bool) -> None:
 
 
 @kernel
-def _frame_of(
-    channels: Channels, link: Record, seat: int, frame: int
-) -> tuple[Array, Array, float]:
+def frame_of(channels: Channels, link: Record, seat: int, frame: int) -> tuple[Array, Array, float]:
     """A link's paths at a frame's knots, their phasors in it, and the direct path's scale."""
     paths = channels.paths[seat, frame : frame + 2, : channels.counts[seat]]
     phasors = channels.phasors[seat, :, frame * FRAME_SLOTS :]
@@ -129,7 +152,7 @@ def find_best(link: Record, seat: int, slot: int, tables: BeamTables, channels: 
     """Bring `link.best` and `link.best_power` up to date."""
     if link.best_frame != slot // FRAME_SLOTS:
         link.best_frame = slot // FRAME_SLOTS
-        paths, _, direct = _frame_of(channels, link, seat, link.best_frame % CHUNK_FRAMES)
+        paths, _, direct = frame_of(channels, link, seat, link.best_frame % CHUNK_FRAMES)
         best, link.best_power = strongest_pair(tables, paths, direct, (link.book[0], link.book[1]))
         link.best[0], link.best[1] = best
 
@@ -147,7 +170,7 @@ def _refresh(air: Air, work: Workspace | None, seat: int, slot: int) -> None:
     if link.beam[0] < 0 or link.beam[1] < 0:
         return
 
-    paths, phasors, direct = _frame_of(air.channels, link, seat, frame)
+    paths, phasors, direct = frame_of(air.channels, link, seat, frame)
     books, beams = (link.book[0], link.book[1]), (link.beam[0], link.beam[1])
     used = add_signal(air.signal, first, tables, paths, phasors, direct, books, beams)
     for role in range(2):
@@ -175,6 +198,8 @@ def _measure_quality(
     frame = run_frame % CHUNK_FRAMES
     for seat in range(len(links)):
         link = links[seat]
+        if link.phase == IDLE:
+            continue
         link.sinr_db[0] = link.sinr_db[1] = math.nan
         link.quality_reported = link.phase == TRACKING and uplink_ok[seat, frame]
         slots, lead, follower = 0, 1e-9, 1e-9

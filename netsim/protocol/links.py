@@ -8,9 +8,10 @@ from simpy.events import ProcessGenerator
 
 from netsim.compiled import Record
 from netsim.controllers.interface import Wake
+from netsim.errors import InputError
 from netsim.protocol.state import Measurements, Rules, fresh_link
 from netsim.radio.beams import beam_tables
-from netsim.records.alignments import Alignment
+from netsim.records.alignments import TRIGGERS, Alignment
 from netsim.records.slots import ALIGNING, TRACKING
 from netsim.timebase import SLOT_NS
 from netsim.world.world import Chunk, World
@@ -24,6 +25,8 @@ class Traced(NamedTuple):
 
 class Links:
     def __init__(self, env: simpy.Environment, world: World, wake_on: Wake, trace: bool) -> None:
+        if not isinstance(wake_on, Wake):
+            raise InputError(f"wake_on must be as in Wake.NEW | Wake.FAILED, not {wake_on!r}")
         self.env, self.world = env, world
         self.rules = Rules.of(world.scenario, world.seed)
         self.tables = beam_tables(world.codebooks)
@@ -80,13 +83,9 @@ class Links:
                 link["wakes"] = self.wake_due = True
             since_slot = self.next_slot
             yield from self._spend(ALIGNING, seat, ended)
-            waited_ms = self.next_slot - since_slot
-            self.alignments.append(
-                Alignment(
-                    *(link_id, lead, follower, float(pair["distance_m"])),
-                    *(cause, since_slot, waited_ms, not ended.processed),
-                )
-            )
+            who = (link_id, lead, follower, float(pair["distance_m"]))
+            when = (since_slot, self.next_slot - since_slot, not ended.processed)
+            self.alignments.append(Alignment(*who, cause, TRIGGERS[int(link["trigger"])], *when))
             if not ended.processed:
                 self.note(link_id, "aligned")
                 yield from self._spend(TRACKING, seat, ended)

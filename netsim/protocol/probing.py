@@ -4,9 +4,9 @@ import math
 
 from netsim.compiled import Array, Record, kernel
 from netsim.protocol.occasions import CSI_RS_SYMBOLS, SSB_SYMBOLS, probe_symbol, symbol_ns
-from netsim.protocol.sinr import between, decibels
+from netsim.protocol.sinr import decibels, signal_at
 from netsim.protocol.state import NEVER, Measurements, Rules
-from netsim.radio.beams import BeamTables, path_response, power, scaled
+from netsim.radio.beams import BeamTables, power, scaled
 from netsim.records.slots import ALIGNING
 from netsim.streams import normals, subkey
 from netsim.timebase import FRAME_SLOTS, SLOT_SYMBOLS
@@ -79,11 +79,7 @@ def send_probes(
             break
         follower, lead = divmod(link.sent, max(link.tries[0], 1))
         beams = (tried[0, lead] + 0, tried[1, follower] + 0)
-        signal = 0j
-        for index in range(paths.shape[1]):
-            start = path_response(tables, paths[0, index], books, beams)
-            level = between(start, path_response(tables, paths[1, index], books, beams), offset)
-            signal += scaled(level, direct if index == 0 else 1.0) * phasors[index, offset]
+        signal = signal_at(offset, tables, paths, phasors, direct, books, beams)
 
         if power(signal) >= rules.detection_lin:
             key = subkey(subkey(rules.probe_key, link.id), symbol)

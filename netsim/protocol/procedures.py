@@ -14,7 +14,7 @@ from simpy.events import ProcessGenerator
 
 from netsim.compiled import Array
 from netsim.controllers.procedures import Beams, Listed, Procedure
-from netsim.errors import DecisionError, InputError
+from netsim.errors import DecisionError, own_traceback
 from netsim.protocol import probing
 from netsim.protocol.links import Links
 from netsim.radio.codebook import Codebook
@@ -45,14 +45,14 @@ def _tabulate(beams: Beams, codebook: Codebook) -> Array:
     if isinstance(beams, Listed):
         return np.empty((0, 0), np.int32)
     try:
-        rows = [np.asarray(beams.among(codebook, beam)) for beam in (*range(len(codebook)), -1)]
-    except InputError as error:
-        raise DecisionError(f"{beams}: {error}") from None
+        rows = [np.ravel(beams.among(codebook, beam)) for beam in (*range(len(codebook)), -1)]
+    except Exception as error:
+        raise DecisionError(f"{beams}: {own_traceback(error)}") from None
     table = np.full((len(rows), max(1, *map(len, rows))), -1, np.int32)
     for row, found in zip(table, rows, strict=True):
-        row[: len(found)] = found
-        if len(found) > len(codebook) or not np.all((found >= 0) & (found < len(codebook))):
+        if len(found) > len(codebook) or not np.isin(found, np.arange(len(codebook))).all():
             raise DecisionError(f"{beams} gives codewords that the codebook does not have")
+        row[: len(found)] = found
     return table
 
 

@@ -25,6 +25,25 @@ def between(first: complex, last: complex, offset: int) -> complex:
 
 
 @kernel
+def signal_at(
+    offset: int,
+    tables: BeamTables,
+    paths: Array,
+    phasors: Array,
+    direct: float,
+    books: tuple[int, int],
+    beams: tuple[int, int],
+) -> complex:
+    """One slot of `add_signal`."""
+    signal = 0j
+    for index in range(paths.shape[1]):
+        start = path_response(tables, paths[0, index], books, beams)
+        level = between(start, path_response(tables, paths[1, index], books, beams), offset)
+        signal += scaled(level, direct if index == 0 else 1.0) * phasors[index, offset]
+    return signal
+
+
+@kernel
 def add_signal(
     signal: Array,
     first: int,

@@ -33,6 +33,7 @@ LINK = np.dtype(
         ("good_in_period", "?"),
         ("instances", "i8"),
         ("instance_slot", "i8"),
+        ("trigger", "i8"),  # of the latest alignment: a place in TRIGGERS
         # The running procedure. Links that keep in step share a ticket and one SimPy process.
         ("procedure", "i8"),  # 0 if none
         ("ticket", "i8"),

@@ -1,5 +1,6 @@
 """Codebooks: the beams that a link end can use."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Self
@@ -71,6 +72,39 @@ class Codebook:
 
     def neighbours(self, beam: int, reach: int = 1) -> Array:
         """A codeword and `reach` more of its level on each side: by angle, or else by number."""
+        return self._remembered(Codebook._find_neighbours, beam, reach)
+
+    def children(self, beam: int, depth: int = 1) -> Array:
+        """The codewords in a codeword's sector, `depth` levels down or else at the last level."""
+        return self._remembered(Codebook._find_children, beam, depth)
+
+    def parent(self, beam: int) -> int:
+        """The codeword one level up whose sector holds this one, or -1."""
+        self._checked(beam)
+        if self.level is None or self.azimuth_rad is None or self.level[beam] == self.level.min():
+            return NO_BEAM
+        return int(self.toward(self.azimuth_rad[beam], self.level[beam] - 1))
+
+    def _checked(self, beam: int) -> int:
+        if not 0 <= beam < len(self):
+            raise InputError(f"there is no codeword {beam}; this codebook has 0 to {len(self) - 1}")
+        return beam
+
+    def _remembered(self, find: Callable[..., Array], beam: int, count: int) -> Array:
+        if (found := self._relatives.get((find, beam, count))) is None:
+            found = self._relatives[find, beam, count] = find(self, self._checked(beam), count)
+            found.setflags(write=False)
+        return found
+
+    @cached_property
+    def _relatives(self) -> dict[tuple[object, int, int], Array]:
+        return {}
+
+    @cached_property
+    def _sectors(self) -> dict[int | None, tuple[Array, Array]]:
+        return {}
+
+    def _find_neighbours(self, beam: int, reach: int) -> Array:
         ring = self.at_level(None if self.level is None else self.level[beam])
         if self.azimuth_rad is None:
             return ring[abs(ring - beam) <= reach]
@@ -78,22 +112,11 @@ class Codebook:
         places = np.flatnonzero(ring == beam) + np.arange(-reach, reach + 1)[: len(ring)]
         return ring[places % len(ring)]
 
-    def children(self, beam: int, depth: int = 1) -> Array:
-        """The codewords in a codeword's sector, `depth` levels down or else at the last level."""
+    def _find_children(self, beam: int, depth: int) -> Array:
         if self.level is None or self.azimuth_rad is None or self.level[beam] == self.level.max():
             return np.empty(0, int)
         finer = self.at_level(min(self.level[beam] + depth, self.level.max()))
         return finer[self.toward(self.azimuth_rad[finer], self.level[beam]) == beam]
-
-    def parent(self, beam: int) -> int:
-        """The codeword one level up whose sector holds this one, or -1."""
-        if self.level is None or self.azimuth_rad is None or self.level[beam] == self.level.min():
-            return NO_BEAM
-        return int(self.toward(self.azimuth_rad[beam], self.level[beam] - 1))
-
-    @cached_property
-    def _sectors(self) -> dict[int | None, tuple[Array, Array]]:
-        return {}
 
     def _find_sectors(self, level: int | None) -> tuple[Array, Array]:
         if self.azimuth_rad is None:

@@ -1,5 +1,9 @@
 from typing import NamedTuple
 
+# What set off an alignment. docs/metrics.md tells them apart.
+TRIGGERS = ("new", "interference", "blockage", "misalignment", "range")
+NEW, INTERFERENCE, BLOCKAGE, MISALIGNMENT, RANGE = range(len(TRIGGERS))
+
 
 class Alignment(NamedTuple):
     """A link's wait for its first data slot, after forming or after a beam failure."""
@@ -9,6 +13,7 @@ class Alignment(NamedTuple):
     follower: str
     distance_m: float  # when the pair formed
     cause: str  # "new" or "failure"
+    trigger: str  # one of TRIGGERS
     start_ms: int
     latency_ms: int
     finished: bool  # false if the pair or the run ended first

@@ -1,5 +1,6 @@
 """One run's metrics, summed a chunk at a time. docs/metrics.md defines them."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
 import numpy as np
@@ -10,6 +11,18 @@ from netsim.records.slots import IDLE, TRACKING, SlotLog
 from netsim.timebase import SLOT_SYMBOLS
 
 _SEAT = np.dtype([("link", "i8"), ("outage_slots", "i8"), ("aligned", "?")], align=True)
+
+
+class Metric(ABC):
+    """A user's own metric. Each controller and seed gets a fresh instance."""
+
+    @abstractmethod
+    def add(self, log: SlotLog) -> None:
+        """Take in the next 100 ms."""
+
+    @abstractmethod
+    def value(self) -> float | None:
+        """The run's value, or None where it is undefined."""
 
 
 class Tally:

@@ -11,6 +11,7 @@ from typing import Any, get_type_hints
 import polars as pl
 
 from netsim.records.alignments import Alignment
+from netsim.records.recordings import Recordings
 from netsim.records.slots import Timeline
 from netsim.records.statistics import estimate, paired_difference
 from netsim.scenario.settings import Scenario
@@ -42,6 +43,8 @@ class Results:
     scenario: Scenario
     runs: dict[str, list[Run]]  # by controller, in the order of the seeds
     baseline: str | None
+    recordings: Recordings
+    own_metrics: tuple[str, ...]
 
     def __repr__(self) -> str:
         return f"<Results of {', '.join(self.runs)} on {self.scenario.name}, seeds {self.seeds}>"
@@ -87,6 +90,10 @@ class Results:
         schema = {"controller": str, "seed": int} | get_type_hints(Alignment)
         return pl.DataFrame(rows, schema=schema, orient="row")
 
+    def scan(self, kind: str) -> pl.LazyFrame:
+        """A table that was recorded: `beams`, `slots` or `log`. It lasts as long as this object."""
+        return self.recordings.scan(kind)
+
     def to_json(self) -> str:
         return json.dumps(self.summary, indent=2, allow_nan=False)
 
@@ -95,6 +102,7 @@ class Results:
         as_text = pl.col(pl.String).str.replace(r"^(\s*[=+\-@]|[\t\r])", "'$1")
         table = self.alignments.with_columns(as_text)
         table.write_csv(folder / "alignments.csv", float_precision=2)
+        self.recordings.write(folder)
         (folder / "summary.json").write_text(self.to_json() + "\n", "utf-8")
 
     def _statistics(self, controller: str, metric: str) -> dict[str, Any]:

@@ -9,10 +9,9 @@ from rich.text import Text
 
 from netsim.records.results import Results
 
-_MEDIAN = "alignment_latency_p50_ms"
-# Metric: heading, scale, decimals.
+_Columns = dict[str, tuple[str, int, int]]  # by metric: heading, scale, decimals
 _HEADLINE = {
-    _MEDIAN: ("Alignment\nmedian\nms", 1, 1),
+    "alignment_latency_p50_ms": ("Alignment\nmedian\nms", 1, 1),
     "alignment_latency_p95_ms": ("Alignment\n95th pct\nms", 1, 1),
     "spectral_efficiency_bps_hz": ("Spectral\nefficiency\nbit/s/Hz", 1, 2),
     "tracking_accuracy": ("Tracking\naccuracy\n%", 100, 1),
@@ -33,11 +32,13 @@ def summary_table(results: Results) -> RenderableType:
     if len(controllers) == 1:
         parts.append(_every_metric(summary))
     else:
-        parts.append(_side_by_side(summary, list(controllers), paired=False))
-        if baseline:
-            others = [name for name in controllers if name != baseline]
-            parts.append(Text(f"Paired difference from {baseline}", "bold"))
-            parts.append(_side_by_side(summary, others, paired=True))
+        own = {name: (name, 1, 4) for name in results.own_metrics}
+        for columns in filter(None, (_HEADLINE, own)):
+            parts.append(_side_by_side(summary, list(controllers), columns, paired=False))
+            if baseline:
+                others = [name for name in controllers if name != baseline]
+                parts.append(Text(f"Paired difference from {baseline}", "bold"))
+                parts.append(_side_by_side(summary, others, columns, paired=True))
     if summary["sees_truth"]:
         parts.append(Text("* Sees the truth. It bounds the wanted signal, not the SINR.", "dim"))
     return Group(*parts)
@@ -47,16 +48,18 @@ def _label(summary: dict[str, Any], name: str) -> Text:
     return Text(name + "*" * (name in summary["sees_truth"]))
 
 
-def _side_by_side(summary: dict[str, Any], names: list[str], *, paired: bool) -> Table:
+def _side_by_side(
+    summary: dict[str, Any], names: list[str], columns: _Columns, *, paired: bool
+) -> Table:
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
     table.add_column("Controller", overflow="fold")
-    for heading, _, _ in _HEADLINE.values():
-        table.add_column(heading, justify="right", overflow="fold")
+    for heading, _, _ in columns.values():
+        table.add_column(Text(heading), justify="right", overflow="fold")
     for name in names:
         metrics = summary["controllers"][name]
         cells = [
             _cell(metrics[key]["diff"] if paired else metrics[key], scale, decimals, signed=paired)
-            for key, (_, scale, decimals) in _HEADLINE.items()
+            for key, (_, scale, decimals) in columns.items()
         ]
         table.add_row(_label(summary, name), *cells)
     return table
@@ -67,8 +70,8 @@ def _every_metric(summary: dict[str, Any]) -> Table:
     table = Table("Metric", box=box.SIMPLE_HEAD, pad_edge=False)
     table.add_column(_label(summary, name), justify="right")
     for metric, value in metrics.items():
-        fine = metric.endswith(("accuracy", "fraction", "_hz", "_db"))
-        table.add_row(Text(metric), _cell(value, 1, 4 if fine else 1))
+        coarse = metric.endswith(("_ms", "alignments", "failures"))
+        table.add_row(Text(metric), _cell(value, 1, 1 if coarse else 4))
     return table
 
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from pydantic import BaseModel, ValidationError
 
 from netsim.errors import InputError, suggest
-from netsim.folders import bundled_folder
+from netsim.folders import MODEL_CARD, SHIPPED_MODELS, bundled_folder, expand_home
 from netsim.scenario.settings import Scenario
 
 DEFAULT = "highway"
@@ -34,6 +34,8 @@ def load_scenario(
         layers = [_Layer(scenario.name, scenario.model_dump(exclude_none=True))]
     else:
         layers = _read_layers(_find(str(scenario), Path(), ""), ())
+    if overrides and "extends" in overrides:
+        raise InputError("--set: extends works only in a file; name that scenario instead")
     if overrides:
         layers.append(_Layer("--set", _anchored(_nested(overrides), Path())))
     merged: dict[str, Any] = {}
@@ -64,7 +66,7 @@ def _find(name: str, folder: Path, context: str) -> Path:
     bundled = bundled_scenarios()
     if name in bundled:
         return bundled[name]
-    path = folder / Path(name).expanduser()
+    path = folder / expand_home(name)
     if path.is_file():
         return path
     hint = "" if path.suffix else f" It is not a bundled name either. {suggest(name, bundled)}"
@@ -135,11 +137,16 @@ def _anchored(keys: dict[str, Any], folder: Path) -> dict[str, Any]:
     """Make the paths in a layer absolute."""
 
     def absolute(path: str | Path) -> str:
-        return str((folder / Path(path).expanduser()).resolve())
+        return str((folder / expand_home(path)).resolve())
 
-    def controller(name: Any) -> Any:
-        file, _, class_name = name.rpartition(":") if isinstance(name, str) else ("", "", "")
-        return f"{absolute(file)}:{class_name}" if file.endswith(".py") else name
+    def plugin(name: Any) -> Any:
+        if not isinstance(name, str):
+            return name
+        file, _, class_name = name.rpartition(":")
+        if file.endswith(".py"):
+            return f"{absolute(file)}:{class_name}"
+        is_model = (folder / name / MODEL_CARD).exists() and not (SHIPPED_MODELS / name).exists()
+        return absolute(name) if is_model or "/" in name else name
 
     mobility, labels = _table(keys, "mobility"), _table(keys, "controllers")
     for key in ("sumocfg", "trace"):
@@ -147,9 +154,11 @@ def _anchored(keys: dict[str, Any], folder: Path) -> dict[str, Any]:
             mobility[key] = absolute(mobility[key])
     for label in labels:
         if "use" in _table(labels, label):
-            labels[label]["use"] = controller(labels[label]["use"])
+            labels[label]["use"] = plugin(labels[label]["use"])
+    for name, use in _table(keys, "metrics").items():
+        keys["metrics"][name] = plugin(use)
     if isinstance(keys.get("compare"), list):
-        keys["compare"] = [controller(name) for name in keys["compare"]]
+        keys["compare"] = [plugin(name) for name in keys["compare"]]
     return keys
 
 
@@ -162,6 +171,8 @@ def _explain(error: Mapping[str, Any], layers: list[_Layer]) -> str:
         return f"{origin}: unknown key '{key}'. {_nearest_key(place)}"
     if error["type"] == "value_error":
         return f"{origin}: {key + ': ' if key else ''}{error['ctx']['error']}"
+    if key == "radio.channels":
+        return f'{origin}: {key} must be from 1 to 10,000, or "per-vehicle", not {error["input"]!r}'
     if error["type"] in ("model_type", "dict_type"):
         return f"{origin}: {key} must be a table, written [{key}]"
     if error["type"] in ("tuple_type", "too_long", "missing") and key != "compare":

@@ -167,6 +167,7 @@ class Scenario(_Section):
     protocol: Protocol
     sensing: Sensing
     controllers: dict[str, dict[str, Any]] = Field(default_factory=dict)
+    metrics: dict[str, str] = Field(default_factory=dict)
 
     @model_validator(mode="after")
     def _check(self) -> Self:

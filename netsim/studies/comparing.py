@@ -6,13 +6,22 @@ from numbers import Integral
 from pathlib import Path
 from typing import Any
 
-from netsim.controllers.interface import Controller
-from netsim.registry import Recipe, find_recipe, scenario_controllers
 from netsim.errors import InputError
+from netsim.learning.policies.models import Model
 from netsim.mobility.sources import load_trajectories, require_files
+from netsim.records.recordings import Recordings
 from netsim.records.results import Results
+from netsim.registry import (
+    ControllerName,
+    Recipe,
+    find_recipe,
+    label_of,
+    refuse_idle_tables,
+    scenario_recipes,
+)
 from netsim.scenario.loading import DEFAULT, load_scenario
 from netsim.scenario.settings import MAX_SEED, Scenario
+from netsim.studies.own_metrics import MetricName, OwnMetrics
 from netsim.studies.saving import check_folder, save
 from netsim.studies.seeds import Process, Task
 from netsim.studies.workers import run_tasks
@@ -20,7 +29,6 @@ from netsim.studies.workers import run_tasks
 BASELINE = "exhaustive"
 MAX_SEEDS = 100_000
 
-ControllerName = str | type[Controller]
 _log = logging.getLogger("netsim")
 
 
@@ -35,16 +43,22 @@ def compare(
     out: str | Path | None = None,
     overwrite: bool = False,
     processes: Sequence[Process] = (),
+    metrics: Mapping[str, MetricName] | None = None,
+    record: Sequence[str] = (),
     progress: bool = False,
 ) -> Results:
     """Run controllers on the same traffic, channels and errors, over `seeds` seeds.
 
     The default is the scenario's controllers, against `exhaustive` if it is among them. Files are
     written only if `out` is given. Each of `processes` takes a Simulator and is a SimPy process.
+    `metrics` adds your own, by name. `record` takes any of `beams`, `slots` and `log`.
     """
     scenario = load_scenario(scenario, overrides)
     _check_counts(scenario, seeds, jobs)
     recipes, reference = _recipes(scenario, controllers, baseline)
+    metrics = {**scenario.metrics, **(metrics or {})}
+    OwnMetrics(metrics)
+    recordings = Recordings(_listed(record))
     require_files(scenario)
     if out is not None:
         check_folder(Path(out), overwrite)
@@ -53,7 +67,7 @@ def compare(
     if trace is not None and trace.end_s < scenario.duration_s:
         _log.warning("The trace ends after %g s, so the run does too.", trace.end_s)
     tasks = [
-        Task(scenario, seed, recipes, processes, trace)
+        Task(scenario, seed, recipes, processes, metrics, recordings.folders, trace)
         for seed in range(scenario.seed, scenario.seed + seeds)
     ]
     by_seed = run_tasks(tasks, jobs, progress)
@@ -61,7 +75,7 @@ def compare(
         _log.warning("No pair formed: check the traffic, mobility.warmup_s and the [links] keys.")
 
     by_controller = {runs[0].controller: list(runs) for runs in zip(*by_seed, strict=True)}
-    results = Results(scenario, by_controller, reference)
+    results = Results(scenario, by_controller, reference, recordings, tuple(metrics))
     if out is not None:
         save(results, out, overwrite=overwrite)
     return results
@@ -82,23 +96,31 @@ def _check_counts(scenario: Scenario, seeds: int, jobs: int) -> None:
         raise InputError(f"jobs is a count from 1 up, not {jobs!r}")
 
 
+def _listed(names: Sequence[Any]) -> list[Any]:
+    """A list, also from words with commas between them."""
+    if isinstance(names, str):
+        names = [name.strip() for name in names.split(",") if name.strip()]
+    return list(dict.fromkeys(names))
+
+
 def _recipes(
     scenario: Scenario, names: Sequence[ControllerName] | None, baseline: ControllerName | None
 ) -> tuple[list[Recipe], str | None]:
     if names is None:
-        names = scenario_controllers(scenario)
-    elif isinstance(names, str):
-        names = [name.strip() for name in names.split(",") if name.strip()]
-    if not names:
+        recipes = scenario_recipes(scenario)
+    else:
+        recipes = [find_recipe(name, scenario) for name in _listed(names)]
+    if not recipes:
         raise InputError("name at least one controller; `netsim list` shows them")
-    if baseline is not None and baseline not in names:
-        names = [baseline, *names]
-    recipes = [find_recipe(name, scenario) for name in dict.fromkeys(names)]
     labels = [recipe.label for recipe in recipes]
+    if baseline is not None and label_of(baseline) not in labels:
+        recipes.insert(0, find_recipe(baseline, scenario))
+    refuse_idle_tables(recipes, scenario)
     for recipe in recipes:
         if labels.count(recipe.label) > 1:
             raise InputError(f"two controllers are named '{recipe.label}'; rename one")
-        recipe.make()  # bad parameters show now, not after the traffic is made
+        if not isinstance(recipe.use, Model):  # which was checked as it was read
+            recipe.make()  # bad parameters show now, not after the traffic is made
     if baseline is not None:
-        return recipes, find_recipe(baseline, scenario).label
+        return recipes, label_of(baseline)
     return recipes, BASELINE if BASELINE in labels else None

@@ -1,20 +1,28 @@
 """The output folder of a run."""
 
 import tempfile
+from collections.abc import Sequence
 from datetime import datetime
 from itertools import count
 from pathlib import Path
 
 from netsim.errors import InputError
+from netsim.records.recordings import KINDS
 from netsim.records.results import Results
 
-FILES = ("summary.json", "alignments.csv", "latency.png", "link.png")
+FILES = (
+    "summary.json",
+    "alignments.csv",
+    "latency.png",
+    "link.png",
+    *(f"{kind}.parquet" for kind in KINDS),
+)
 
 
-def check_folder(folder: Path, overwrite: bool) -> None:
+def check_folder(folder: Path, overwrite: bool, files: Sequence[str] = FILES) -> None:
     """Refuse, before any work is done, a folder that is unwritable or holds other results."""
     try:
-        taken = [name for name in FILES if (folder / name).exists()]
+        taken = [name for name in files if (folder / name).exists()]
         nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
         tempfile.TemporaryFile(dir=nearest).close()
     except OSError as error:
@@ -42,7 +50,7 @@ def new_folder(parent: Path, name: str) -> Path:
 
 
 def save(results: Results, folder: str | Path, *, overwrite: bool = False) -> None:
-    """Write the summary, the table of alignments and the two figures."""
+    """Write the summary, the table of alignments, the two figures and any recordings."""
     from netsim.reports.figures import latency_figure, link_figure  # matplotlib is slow to import
 
     folder = Path(folder)
@@ -55,6 +63,9 @@ def save(results: Results, folder: str | Path, *, overwrite: bool = False) -> No
             latency_figure(results).savefig(draft / "latency.png", dpi=150)
             link_figure(results).savefig(draft / "link.png", dpi=150)
             for name in reversed(FILES):
-                (draft / name).replace(folder / name)
+                if (draft / name).exists():
+                    (draft / name).replace(folder / name)
+                else:
+                    (folder / name).unlink(missing_ok=True)  # it is of the results being replaced
     except OSError as error:
         raise InputError(f"{folder}: the results could not be written: {error}") from None

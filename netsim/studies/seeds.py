@@ -1,20 +1,25 @@
 """Runs every controller on one seed, side by side in one world."""
 
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from time import perf_counter
 from typing import Any
 
 from numba.core import event
 
-from netsim.registry import Recipe
+from netsim.controllers.interface import Controller
 from netsim.engine.driving import Driver
+from netsim.engine.recorders import RECORDERS
 from netsim.engine.simulator import Simulator
 from netsim.mobility.sources import load_trajectories
 from netsim.mobility.trajectories import Trajectories
+from netsim.records.recordings import Parts
 from netsim.records.results import Run
 from netsim.records.slots import Watcher
+from netsim.registry import Recipe
 from netsim.scenario.settings import Scenario
+from netsim.studies.own_metrics import MetricName, OwnMetrics
 from netsim.timebase import CHUNK_SLOTS, SLOT_NS
 from netsim.world.world import World
 
@@ -26,8 +31,10 @@ class Task:
     scenario: Scenario
     seed: int
     recipes: Sequence[Recipe]
-    processes: Sequence[Process] = ()
-    trajectories: Trajectories | None = None  # where they are the same for every seed
+    processes: Sequence[Process]
+    metrics: Mapping[str, MetricName]
+    record: Mapping[str, Path]  # the kinds, and the folder for their parts
+    trajectories: Trajectories | None  # where they are the same for every seed
 
 
 class _Stopwatch:
@@ -45,6 +52,43 @@ class _Stopwatch:
         return self._lap_s - before_s
 
 
+class _Entrant:
+    """One controller's run, with all that listens to it."""
+
+    def __init__(
+        self, task: Task, place: int, controller: Controller, world: World, watch: _Stopwatch
+    ) -> None:
+        label = task.recipes[place].label
+        self.driver = Driver(world, controller, label, clock=watch.now_s)
+        simulator = self.driver.simulator
+        self._watcher, self._metrics = Watcher(), OwnMetrics(task.metrics)
+        simulator.listeners += [self._watcher.add, self._metrics.add]
+        for process in task.processes:
+            simulator.env.process(process(simulator))
+        self._parts = []
+        for kind, folder in task.record.items():
+            self._parts.append(Parts(folder, kind, place, label, task.seed))
+            RECORDERS[kind](self.driver, self._parts[-1].add)
+        self.spent_s = watch.lap_s()
+
+    def finish(self, world_s: float, watch: _Stopwatch) -> Run:
+        driver, simulator = self.driver, self.driver.simulator
+        for parts in self._parts:
+            parts.flush()
+        return Run(
+            controller=driver.name,
+            seed=simulator.world.seed,
+            sees_truth=bool(driver.controller.needs_truth),
+            metrics=simulator.metrics() | self._metrics.values(),
+            alignments=simulator.alignments,
+            timeline=self._watcher.longest(),
+            simulated_s=simulator.world.slots / 1000,
+            pair_slots=simulator.pair_slots,
+            simulate_s=world_s + self.spent_s + watch.lap_s(),
+            decide_s=driver.decide_s,
+        )
+
+
 def run_seed(task: Task, advance: Callable[[float], None]) -> list[Run]:
     """`advance` is told of each share of the work as it is done."""
     trajectories = task.trajectories
@@ -57,39 +101,15 @@ def run_seed(task: Task, advance: Callable[[float], None]) -> list[Run]:
         world = World(task.scenario, trajectories, task.seed)
         world.chunk(0)
         world_s = watch.lap_s()
-
-        drivers, watchers, own_s = [], [], []
-        for recipe, controller in zip(task.recipes, controllers, strict=True):
-            drivers.append(Driver(world, controller, recipe.label, clock=watch.now_s))
-            simulator = drivers[-1].simulator
-            watchers.append(Watcher())
-            simulator.listeners.append(watchers[-1].add)
-            for process in task.processes:
-                simulator.env.process(process(simulator))
-            own_s.append(watch.lap_s())
+        entrants = [_Entrant(task, *it, world, watch) for it in enumerate(controllers)]
 
         for first_slot in range(0, world.slots, CHUNK_SLOTS):
             next_slot = min(first_slot + CHUNK_SLOTS, world.slots)
             if next_slot < world.slots:
                 world.chunk(next_slot)  # each simulator stops at its first decision in there
             world_s += watch.lap_s()
-            for index, driver in enumerate(drivers):
-                driver.run(next_slot * SLOT_NS)
-                own_s[index] += watch.lap_s()
+            for entrant in entrants:
+                entrant.driver.run(next_slot * SLOT_NS)
+                entrant.spent_s += watch.lap_s()
             advance((next_slot - first_slot) / world.slots)
-
-        return [
-            Run(
-                controller=driver.name,
-                seed=task.seed,
-                sees_truth=bool(driver.controller.needs_truth),
-                metrics=driver.simulator.metrics(),
-                alignments=driver.simulator.alignments,
-                timeline=watcher.longest(),
-                simulated_s=world.slots / 1000,
-                pair_slots=driver.simulator.pair_slots,
-                simulate_s=world_s + spent_s + watch.lap_s(),
-                decide_s=driver.decide_s,
-            )
-            for driver, watcher, spent_s in zip(drivers, watchers, own_s, strict=True)
-        ]
+        return [entrant.finish(world_s, watch) for entrant in entrants]

@@ -8,33 +8,23 @@ import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_EXCEPTION, CancelledError, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 from typing import Any
-
-from rich.console import Console
-from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeElapsedColumn
 
 from netsim.errors import InputError
 from netsim.records.results import Run
+from netsim.studies.progress import progress_bar
 from netsim.studies.seeds import Task, run_seed
 
 _shared: dict[str, Any] = {}  # in a worker: the seeds done so far, and the order to stop
+_working = threading.Lock()
 
 
 def run_tasks(tasks: Sequence[Task], jobs: int, progress: bool) -> list[list[Run]]:
-    console = Console(stderr=True)
-    with Progress(
-        *("{task.description}", BarColumn(), TaskProgressColumn(), TimeElapsedColumn()),
-        console=console,
-        transient=True,
-        redirect_stdout=False,
-        disable=not (progress and (console.is_terminal or console.is_jupyter)),
-    ) as bar:
-        line = bar.add_task("Making traffic and, the first time, compiling", total=len(tasks))
-
-        def advance(seeds: float) -> None:
-            if seeds:
-                bar.update(line, advance=seeds, description="Simulating")
-
+    with progress_bar(len(tasks), progress) as show:
+        advance = partial(show, "Simulating")
         if min(jobs, len(tasks)) == 1:
             return [run_seed(task, advance) for task in tasks]
         return _in_parallel(tasks, min(jobs, len(tasks)), advance)
@@ -44,16 +34,18 @@ def _in_parallel(
     tasks: Sequence[Task], jobs: int, advance: Callable[[float], None]
 ) -> list[list[Run]]:
     try:
-        pickle.dumps((tasks[0].recipes, tasks[0].processes))
+        pickle.dumps(replace(tasks[0], trajectories=None))
     except (pickle.PicklingError, AttributeError, TypeError) as error:
         raise InputError(
             f"with jobs above 1, all must be importable; use jobs=1. {error}"
         ) from None
     context = multiprocessing.get_context("spawn")
-    done, stop = context.Value("d", 0.0), context.Event()
-    with ProcessPoolExecutor(jobs, context, _start_worker, (done, stop)) as pool:
+    done, (cord, held_end) = context.Value("d", 0.0), context.Pipe(duplex=False)
+    with ProcessPoolExecutor(jobs, context, _start_worker, (done, cord)) as pool:
         try:
+            _hold_interrupts(True)  # workers inherit this, so Ctrl-C spares them while they start
             futures = [pool.submit(_work, task) for task in tasks]
+            _hold_interrupts(False)
             pending, shown = set(futures), 0.0
             while pending:
                 finished, pending = wait(pending, 0.1, FIRST_EXCEPTION)
@@ -68,33 +60,53 @@ def _in_parallel(
                 "`if __name__ == '__main__':`; in a notebook, or to debug, use one job."
             ) from None
         finally:
-            stop.set()
+            held_end.close()
             pool.shutdown(cancel_futures=True)
+            _hold_interrupts(False)
 
 
-def _start_worker(done: Any, stop: Any) -> None:
-    _shared.update(done=done, stop=stop)
+def _hold_interrupts(held: bool) -> None:
+    if os.name == "posix":
+        signal.pthread_sigmask(signal.SIG_BLOCK if held else signal.SIG_UNBLOCK, [signal.SIGINT])
+
+
+def _start_worker(done: Any, cord: Any) -> None:
+    _shared["done"] = done
     os.dup2(2, 1)  # a controller's prints must not land in the parent's JSON
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_die_with_parent, daemon=True).start()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # an idle worker would print a traceback
+    threading.Thread(target=_watch, args=(cord,), daemon=True).start()
+    _hold_interrupts(False)
 
 
-def _die_with_parent() -> None:
+def _watch(cord: Any) -> None:
+    """Interrupt the work, SUMO included, when the parent lets go of the cord or dies."""
+    with suppress(EOFError, OSError):
+        cord.recv()
+    _shared["stopped"] = True
+    if _working.locked():
+        os.kill(os.getpid(), signal.SIGINT)
     if parent := multiprocessing.parent_process():
         parent.join()
-        os._exit(1)
+        with _working:
+            os._exit(1)
+
+
+def _interrupt(*_: object) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # a second one would break the clean-up
+    raise KeyboardInterrupt
 
 
 def _work(task: Task) -> list[Run]:
     def advance(share: float) -> None:
-        if _shared["stop"].is_set():
+        if _shared.get("stopped"):
             raise CancelledError
         with _shared["done"].get_lock():
             _shared["done"].value += share
 
-    signal.signal(signal.SIGINT, signal.default_int_handler)
-    try:
-        advance(0)
-        return run_seed(task, advance)
-    finally:
-        signal.signal(signal.SIGINT, signal.SIG_IGN)  # an idle worker would print a traceback
+    with _working:
+        signal.signal(signal.SIGINT, _interrupt)
+        try:
+            advance(0)
+            return run_seed(task, advance)
+        finally:
+            signal.signal(signal.SIGINT, signal.SIG_IGN)

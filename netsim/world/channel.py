@@ -47,6 +47,7 @@ class Channels(NamedTuple):
     paths: Array  # (seat, knot, path) of PATH
     phasors: Array  # (seat, path, slot), relative to the direct path
     clear: Array  # (seat, frame): false while two-state blockage removes the direct path
+    passed: Array  # (seat, knot): the share of the direct path's amplitude that vehicles leave
     shadowing_db: Array  # (seat, knot)
 
 
@@ -85,6 +86,7 @@ class ChannelModel:
             np.zeros((seats, CHUNK_KNOTS, most), PATH),
             np.empty((seats, most, CHUNK_SLOTS), np.complex64),
             np.ones((seats, CHUNK_FRAMES), bool),
+            np.ones((seats, CHUNK_KNOTS)),
             np.zeros((seats, CHUNK_KNOTS)),
         )
         _fade(channels, self._fading, self._states, scene.poses, pairs, first_frame)
@@ -175,10 +177,10 @@ def _trace(
             distance_m, bearing_rad, up_rad = sight
             unblocked = open_amplitude(medium.budget, distance_m)
             unblocked *= amplitude_of(out.shadowing_db[seat, knot])
-            direct = out.paths[seat, knot, 0]
-            direct.amplitude = unblocked
             if medium.vehicles_block:
-                direct.amplitude *= transmission(scene, knot, one, other, wavelength_m, 0.0)
+                out.passed[seat, knot] = transmission(scene, knot, one, other, wavelength_m, 1e-15)
+            direct = out.paths[seat, knot, 0]
+            direct.amplitude = unblocked * out.passed[seat, knot]
             aim_path(direct, medium, a, b, (bearing_rad, bearing_rad), (up_rad, -up_rad))
 
             for index in range(1, out.counts[seat]):

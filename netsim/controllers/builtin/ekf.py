@@ -8,7 +8,7 @@ import numpy as np
 from netsim.compiled import Array, kernel
 from netsim.controllers.builtin.motion_filter import FILTER, HEADING, Drift, absorb, position_at
 from netsim.controllers.builtin.sweeps import Exhaustive
-from netsim.controllers.interface import KEEP, Controller, Decision, Setup, Wake
+from netsim.controllers.interface import KEEP, Decision, Setup
 from netsim.controllers.observation import Observation
 from netsim.errors import InputError
 from netsim.fixes import ECHO, OWN, PARTNER, SENSED
@@ -25,14 +25,12 @@ class _Tuning(NamedTuple):
     patience_frames: int
 
 
-class Ekf(Controller):
+class Ekf(Exhaustive):
     """Filters positions and points the narrowest beam; sweeps after three failed frames.
 
     After a sweep it tracks as `exhaustive` does, whose parameters it takes, until the next
     failure. The three drifts are process noise, as standard deviations gained in a second.
     """
-
-    wake_on = Wake.NEW | Wake.FAILED
 
     def __init__(
         self,
@@ -47,10 +45,10 @@ class Ekf(Controller):
             raise InputError("patience_frames and the drifts must be from 0 to a million")
         self._patience_frames = int(patience_frames)
         self._drift = Drift(*(float(drift) ** 2 for drift in drifts))
-        self._fallback = Exhaustive(**sweep)
+        super().__init__(**sweep)
 
     def start(self, setup: Setup) -> None:
-        self._fallback.start(setup)
+        super().start(setup)
         self._ends = np.zeros(setup.rows, _END)
         sensing, drift = setup.sensing, self._drift
         position_m2 = sensing.position_error_m**2
@@ -76,7 +74,7 @@ class Ekf(Controller):
                 np.copyto(beam, codebook.toward(azimuth_rad), where=seen.codebook == index)
         align, track = np.empty((2, len(seen)), bool)
         _choose(beam, align, track, self._ends, seen.table, seen.at_frame_start, self._tuning)
-        return Decision(beam, self._fallback.procedures(seen, align, track))
+        return Decision(beam, self.procedures(seen, align, track))
 
 
 @kernel

@@ -1,15 +1,28 @@
 """The 5G baselines, which know nothing of positions."""
 
 import math
+from dataclasses import dataclass
 
 import numpy as np
 
 from netsim.compiled import Array
 from netsim.controllers.interface import Controller, Decision, Setup, Wake
 from netsim.controllers.observation import Observation
-from netsim.controllers.procedures import Children, Neighbours, Procedure, p1, p2, p3
+from netsim.controllers.procedures import Beams, Children, Neighbours, Procedure, p1, p2, p3
 from netsim.errors import InputError
-from netsim.radio.codebook import DATA_LEVELS
+from netsim.radio.codebook import DATA_LEVELS, Codebook
+
+
+@dataclass(frozen=True)
+class _Refined(Beams):
+    """Neighbours, unless a missed step has left the end on a wide beam."""
+
+    narrower: Children
+    nearby: Neighbours
+
+    def among(self, codebook: Codebook, beam: int) -> Array:
+        inside = self.narrower.among(codebook, beam)
+        return inside if len(inside) else self.nearby.among(codebook, beam)
 
 
 class Exhaustive(Controller):
@@ -35,12 +48,13 @@ class Exhaustive(Controller):
             raise InputError(f"sweep_level must be 1 to {DATA_LEVELS[-1]}")
         if not all(isinstance(count, int) and count >= 1 for count in (descent, track_reach)):
             raise InputError("descent and track_reach must be whole numbers, at least 1")
-        if not (isinstance(margin, int) and margin >= 0 and track_period_ms >= 0):
-            raise InputError("margin, a whole number, and track_period_ms must not be negative")
+        if not track_period_ms >= 0:
+            raise InputError("track_period_ms must not be negative")
         self._sweep_level, self._ssb_period_ms = sweep_level, ssb_period_ms
         self._narrower = Children(descent, margin)
         self._track_period_ns = track_period_ms * 1e6
-        self._track = Procedure(p2(Neighbours(track_reach)), p3(Neighbours(track_reach)))
+        refined = _Refined(self._narrower, Neighbours(track_reach))
+        self._track = Procedure(p2(refined), p3(refined))
 
     def start(self, setup: Setup) -> None:
         level = self._sweep_level or setup.protocol.sweep_level

@@ -10,6 +10,7 @@ from netsim.compiled import Array
 from netsim.controllers.inbox import Inbox
 from netsim.controllers.interface import KEEP, Controller, Decision, Wake
 from netsim.controllers.observation import Observation
+from netsim.controllers.procedures import Procedure
 from netsim.engine.simulator import Simulator
 from netsim.errors import InputError
 from netsim.learning.policies.beam_task import BeamTask
@@ -128,7 +129,8 @@ class Episode:
 
 def _joined(rows: int, *parts: tuple[Decision, Array]) -> Decision:
     """One decision, from several that each cover the rows of a mask."""
-    beam, start, probes = np.full(rows, float(KEEP)), {}, None
+    beam, probes = np.full(rows, float(KEEP)), None
+    start: dict[Procedure, Array] = {}
     for decision, mask in parts:
         if decision.beam is not None:
             beam[mask] = decision.beam

@@ -15,7 +15,7 @@ ByAgent = dict[str, Any]
 
 
 class ParallelBeamEnv(ParallelEnv):  # type: ignore[misc]
-    """Agents are the vector environment's rows, `lead_0`, `follower_0`, ..., and take its arguments.
+    """Agents are the vector environment's rows, `lead_0`, `follower_0`, ..., with its arguments.
 
     They stay for the whole run while pairs come and go: see `active`, `new` and `ended` in infos.
     """
@@ -29,7 +29,8 @@ class ParallelBeamEnv(ParallelEnv):  # type: ignore[misc]
             for row in range(env.num_envs)
             if role in (None, row % 2)
         }
-        self.possible_agents, self.agents = list(self._rows), []
+        self.possible_agents = list(self._rows)
+        self.agents: list[str] = []
         self.observation_spaces = {it: deepcopy(env.single_observation_space) for it in self._rows}
         self.action_spaces = {it: deepcopy(env.single_action_space) for it in self._rows}
 
@@ -60,7 +61,7 @@ class ParallelBeamEnv(ParallelEnv):  # type: ignore[misc]
         if over := "metrics" in info:  # the vector environment has begun another run
             self.agents, observations[:] = [], 0
             info |= {"active": truncated, "new": np.zeros_like(truncated)}
-            for row in np.flatnonzero(truncated):
+            for row in np.flatnonzero(truncated).tolist():
                 observations[row] = info["final_obs"][row]
         self._active = info["active"]
         return (
@@ -75,6 +76,6 @@ class ParallelBeamEnv(ParallelEnv):  # type: ignore[misc]
         return {agent: values[row] for agent, row in self._rows.items()}
 
     def _infos(self, info: Info, ended: Any) -> ByAgent:
-        shared = {"metrics": info["metrics"]} if "metrics" in info else {}
+        shared = {"metrics": info["metrics"][0]} if "metrics" in info else {}
         flags = zip(info["active"].tolist(), info["new"].tolist(), ended.tolist(), strict=True)
         return self._by_agent([{"active": a, "new": n, "ended": e} | shared for a, n, e in flags])

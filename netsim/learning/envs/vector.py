@@ -74,7 +74,7 @@ class VectorBeamEnv(VectorEnv[Array, Array, Array]):
             for row in np.flatnonzero(ended):
                 info["final_obs"][row] = last[row]
         if over:
-            info["metrics"] = episode.simulator.metrics()
+            info["metrics"] = np.full(self.num_envs, episode.simulator.metrics())
         return observations, rewards, ended & (not over), ended & over, info
 
     def _running(self) -> Episode:

@@ -1,6 +1,6 @@
 """The V2V paper's observations, actions and rewards, and our variations on them."""
 
-from typing import Literal, get_args
+from typing import get_args
 
 import numpy as np
 from gymnasium import spaces
@@ -10,18 +10,19 @@ from netsim.controllers.interface import KEEP, Decision, Setup
 from netsim.controllers.observation import Observation
 from netsim.errors import InputError
 from netsim.fixes import ECHO, OWN, PARTNER, SENSED
+from netsim.learning.policies.layout import (
+    FEATURES,
+    PANEL_CODEWORDS,
+    Does,
+    Earns,
+    Sees,
+    missing_input,
+)
 from netsim.learning.policies.task import Task
 from netsim.radio.codebook import DATA_LEVELS, multilevel_codebook
 from netsim.records.slots import IDLE, SlotLog
 
-Sees = Literal["bearing", "eq14", "eq16"]
-Does = Literal["offset", "absolute", "codeword"]
-Earns = Literal["eq15", "eq17"]
-
-VERSION = 1  # raise it when a feature or an action changes its meaning
-FEATURES = 12
 MAX_OFFSET_RAD = np.radians(6)
-PANEL_CODEWORDS = sum(2**level for level in DATA_LEVELS)
 _LIMIT = 10.0
 
 
@@ -124,14 +125,6 @@ class BeamTask(Task):
             x, y = np.arcsinh(gaps_m.real / 20) / 2, np.arcsinh(gaps_m.imag / 4)
         speed = (fixes["speed_mps"] - 25) / 5
         return [part[source] for source in range(4) for part in (x, y, speed)]
-
-
-def missing_input(observation: Sees, source: str) -> str | None:
-    """Why an observation cannot be made from a scenario's `sensing.source`, if it cannot."""
-    needed = ("beacon", "sensors") if observation == "bearing" else ("sensors",)
-    if source in needed:
-        return None
-    return f"the observation '{observation}' needs sensing.source = {' or '.join(needed)}"
 
 
 def _wrapped(angle_rad: Array, period_rad: float = 2 * np.pi) -> Array:

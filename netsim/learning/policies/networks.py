@@ -9,7 +9,7 @@ import torch
 from torch import Tensor, nn
 
 from netsim.compiled import Array
-from netsim.learning.policies.beam_task import FEATURES, PANEL_CODEWORDS
+from netsim.learning.policies.layout import FEATURES, PANEL_CODEWORDS
 from netsim.learning.policies.settings import AgentSettings
 
 
@@ -40,8 +40,8 @@ class Actor(nn.Module):
     def __init__(self, settings: AgentSettings) -> None:
         super().__init__()
         self.memory = nn.GRU(FEATURES, settings.memory) if settings.memory else None
-        outputs = PANEL_CODEWORDS if settings.agent == "ippo" else 2
-        self.head = perceptron(FEATURES + settings.memory, outputs, settings)
+        self.outputs = PANEL_CODEWORDS if settings.agent == "ippo" else 2
+        self.head = perceptron(FEATURES + settings.memory, self.outputs, settings)
 
     def recall(self, observations: Tensor, state: Tensor) -> Tensor:
         """Each (time, row) observation, followed by the GRU's state once it has seen it."""
@@ -63,14 +63,12 @@ class Policy(nn.Module):
     @torch.inference_mode()
     def step(self, observations: Array, role: Array, state: Array) -> tuple[Array, Array]:
         """The heads' outputs for one frame of rows, and the rows' next GRU states."""
-        first, *_, last = self.lead.head
-        outputs = np.empty((len(role), last.out_features), np.float32)
+        device = next(self.parameters()).device
+        outputs = np.empty((len(role), self.lead.outputs), np.float32)
         state = state.copy()
         for index, actor in enumerate(self.actors):
             rows = np.flatnonzero(role == index)
-            seen, before = (
-                torch.from_numpy(it[rows]).to(first.weight.device) for it in (observations, state)
-            )
+            seen, before = (torch.from_numpy(it[rows]).to(device) for it in (observations, state))
             recalled = actor.recall(seen[None], before)[0]
             outputs[rows] = actor.head(recalled).cpu().numpy()
             state[rows] = recalled[:, FEATURES:].cpu().numpy()

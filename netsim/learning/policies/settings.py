@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from netsim.errors import InputError, suggest
-from netsim.learning.policies.beam_task import Does, Earns, Sees
+from netsim.learning.policies.layout import Does, Earns, Sees
 
 _Count = Annotated[int, Field(ge=1, le=10_000_000)]
 _Width = Annotated[int, Field(ge=1, le=4096)]
@@ -74,7 +74,9 @@ PRESETS: dict[str, dict[str, dict[str, Any]]] = {
     },
     "itd3": {
         "default": _ITD3,
-        "absolute": _ITD3 | {"action": "absolute", "direction_noise": 0.05, "target_noise": 0.005},
+        "absolute": _ITD3
+        | {"observation": "eq16", "action": "absolute", "steps_per_update": 200}
+        | {"direction_noise": 0.05, "target_noise": 0.005},
         "paper": _PAPER
         | {"action": "absolute", "memory": 300, "steps_per_update": 1, "target_rate": 0.005}
         | {"target_noise": 0.1**0.5, "level_noise": 0.1, "direction_noise": 0.1},

@@ -1,4 +1,4 @@
-"""A task is an observation, an action and a reward. It serves environments and controllers alike."""
+"""A task is an observation, an action and a reward, for environments and controllers alike."""
 
 import copy
 from abc import ABC, abstractmethod

@@ -5,7 +5,7 @@ import torch
 from torch import nn
 
 from netsim.compiled import Array
-from netsim.learning.policies.beam_task import FEATURES
+from netsim.learning.policies.layout import FEATURES
 from netsim.learning.policies.networks import perceptron
 from netsim.learning.policies.settings import AgentSettings
 from netsim.learning.training.learner import Frame, Learner, descend

@@ -10,7 +10,7 @@ import torch
 from torch import Tensor, nn
 
 from netsim.compiled import Array
-from netsim.learning.policies.beam_task import FEATURES
+from netsim.learning.policies.layout import FEATURES
 from netsim.learning.policies.networks import Actor, perceptron
 from netsim.learning.policies.settings import AgentSettings
 from netsim.learning.training.learner import Frame, Learner, descend
@@ -40,13 +40,14 @@ class Itd3(Learner):
         with torch.no_grad():  # start near the middle of both actions
             for actor in self.policy.actors:
                 for values in actor.head[-1].parameters():
-                    values *= 0.01
-        self.ends = nn.ModuleList(_End(actor, settings) for actor in self.policy.actors)
-        self.targets = copy.deepcopy(self.ends).requires_grad_(False)
+                    values.mul_(0.01)
+        self._ends = [_End(actor, settings) for actor in self.policy.actors]
+        self._targets = [copy.deepcopy(end).requires_grad_(False) for end in self._ends]
+        self.networks = nn.ModuleList(self._ends + self._targets)
         self.to(device)
         self.optimizers = [
             optimizer
-            for end in self.ends
+            for end in self._ends
             for optimizer in (self.adam(end.critics, end.actor.memory), self.adam(end.actor.head))
         ]
         self._replay = Replay(settings.buffer, settings.sub_batch)
@@ -71,7 +72,7 @@ class Itd3(Learner):
                 self._update(role)
 
     def _update(self, role: int) -> None:
-        settings, end, target = self.settings, self.ends[role], self.targets[role]
+        settings, end, target = self.settings, self._ends[role], self._targets[role]
         critic_optimizer, actor_optimizer = self.optimizers[2 * role : 2 * role + 2]
         batch = self._replay.sample(self.rng, role, max(1, settings.batch // settings.sub_batch))
         observations, states, actions, rewards, goes_on = map(self.tensor, batch)

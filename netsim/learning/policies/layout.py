@@ -1,0 +1,21 @@
+"""The shapes and names that a stored model relies on."""
+
+from typing import Literal
+
+from netsim.radio.codebook import DATA_LEVELS
+
+Sees = Literal["bearing", "eq14", "eq16"]
+Does = Literal["offset", "absolute", "codeword"]
+Earns = Literal["eq15", "eq17"]
+
+LAYOUT = 1  # raise it when a feature or an action changes its meaning
+FEATURES = 12
+PANEL_CODEWORDS = sum(2**level for level in DATA_LEVELS)
+
+
+def missing_input(observation: Sees, source: str) -> str | None:
+    """Why an observation cannot be made from a scenario's `sensing.source`, if it cannot."""
+    needed = ("beacon", "sensors") if observation == "bearing" else ("sensors",)
+    if source in needed:
+        return None
+    return f"the observation '{observation}' needs sensing.source = {' or '.join(needed)}"

@@ -1,0 +1,128 @@
+"""A trained model's folder: weights in safetensors, and a JSON card. Nothing is unpickled."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from netsim.compiled import Array
+from netsim.controllers.interface import Controller
+from netsim.errors import InputError
+from netsim.folders import MODEL_CARD, replacing
+from netsim.learning.policies.layout import LAYOUT, missing_input
+from netsim.learning.policies.settings import AgentSettings
+from netsim.scenario.settings import Scenario
+
+WEIGHTS = "model.safetensors"
+_COMPARED = ("radio", "sensing", "links", "channel", "protocol", "mobility")
+
+
+class UnfitError(InputError):
+    """A model cannot run on a scenario."""
+
+
+class Purpose(BaseModel):
+    """What a model was trained for. It runs only where the first three are the same."""
+
+    link_kind: str
+    codebook: str
+    observation_layout: str
+    scenario: dict[str, Any]
+
+    @classmethod
+    def of(cls, scenario: Scenario, settings: AgentSettings) -> Self:
+        return cls(
+            link_kind=scenario.links.kind,
+            codebook=f"multi-level, {scenario.radio.columns} columns",
+            observation_layout=f"{settings.observation}, version {LAYOUT}",
+            scenario=scenario.model_dump(
+                mode="json", exclude={"controllers", "compare", "metrics"}
+            ),
+        )
+
+
+class Card(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    format: Literal[1]
+    command: str
+    steps: int
+    versions: dict[str, str]
+    settings: AgentSettings
+    trained_for: Purpose
+    weights_sha256: str
+
+
+@dataclass(frozen=True)
+class Model:
+    folder: Path
+    card: Card
+    weights: bytes
+
+    @classmethod
+    def read(cls, folder: Path) -> Self:
+        try:
+            card = Card.model_validate_json((folder / MODEL_CARD).read_text("utf-8-sig"))
+            weights = (folder / WEIGHTS).read_bytes()
+        except ValidationError as error:
+            first = error.errors()[0]
+            place = ".".join(map(str, first["loc"]))
+            raise InputError(
+                f"{folder / MODEL_CARD}: {place and place + ': '}{first['msg']}"
+            ) from None
+        except (OSError, UnicodeDecodeError) as error:
+            raise InputError(
+                f"{folder}: not a model that `netsim train` finished: {error}"
+            ) from None
+        if hashlib.sha256(weights).hexdigest() != card.weights_sha256:
+            raise InputError(
+                f"{folder / WEIGHTS}: damaged, or not the file that {MODEL_CARD} is for"
+            )
+        return cls(folder, card, weights)
+
+    @classmethod
+    def write(cls, folder: Path, tensors: Mapping[str, Array], **card: Any) -> None:
+        from safetensors.numpy import save
+
+        weights = save(dict(tensors))
+        full = Card(format=1, weights_sha256=hashlib.sha256(weights).hexdigest(), **card)
+        with replacing(folder / MODEL_CARD) as card_draft, replacing(folder / WEIGHTS) as draft:
+            draft.write_bytes(weights)
+            card_draft.write_text(full.model_dump_json(indent=2) + "\n", "utf-8")
+
+    def controller(self) -> Controller:
+        from netsim.learning.policies.trained import load_controller  # torch is slow to import
+
+        return load_controller(self.card.settings, self.weights, str(self.folder / WEIGHTS))
+
+    def misfit(self, scenario: Scenario) -> str | None:
+        """Why the model cannot run on a scenario, if it cannot."""
+        then, now = self.card.trained_for, Purpose.of(scenario, self.card.settings)
+        for name in ("link_kind", "codebook", "observation_layout"):
+            if (trained := getattr(then, name)) != (here := getattr(now, name)):
+                return f"its {name.replace('_', ' ')} is '{trained}', and here it is '{here}'"
+        return missing_input(self.card.settings.observation, scenario.sensing.source)
+
+    def differences(self, scenario: Scenario) -> list[str]:
+        then, now = self.card.trained_for.scenario, scenario.model_dump(mode="json")
+        return [
+            f"{section}.{key} = {then[section][key]} (here {'none' if here is None else here})"
+            for section in _COMPARED
+            for key, here in now[section].items()
+            if isinstance(then.get(section), dict) and then[section].get(key) not in (here, None)
+        ]
+
+
+def shipped_model(folder: Path, scenario: Scenario) -> Model:
+    """Of an agent's models, one for each reference scenario, the nearest to this scenario."""
+    models = [Model.read(path.parent) for path in sorted(folder.glob(f"*/{MODEL_CARD}"))]
+
+    def distance(model: Model) -> tuple[bool, bool, int]:
+        source = model.card.trained_for.scenario["sensing"]["source"]
+        unfit = model.misfit(scenario) is not None
+        return unfit, source != scenario.sensing.source, len(model.differences(scenario))
+
+    return min(models, key=distance)

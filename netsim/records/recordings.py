@@ -1,0 +1,66 @@
+"""Tables too large for memory: written in parts during a run, then joined as one Parquet file."""
+
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+import polars as pl
+
+from netsim.errors import InputError, suggest
+
+KINDS = ("beams", "slots", "log")
+FORMAT = 1
+_PART_BYTES = 16_000_000
+
+
+class Recordings:
+    """The parts of a whole comparison, which are deleted with this object."""
+
+    def __init__(self, kinds: Sequence[str]) -> None:
+        for kind in kinds:
+            if kind not in KINDS:
+                raise InputError(f"cannot record '{kind}'. {suggest(kind, KINDS)}")
+        self._scratch = tempfile.TemporaryDirectory(prefix="netsim-") if kinds else None
+        self.folders = dict.fromkeys(kinds, Path(self._scratch.name)) if self._scratch else {}
+
+    def scan(self, kind: str) -> pl.LazyFrame:
+        if kind not in self.folders:
+            raise InputError(f"'{kind}' was not recorded; pass record=['{kind}']")
+        return pl.scan_parquet(sorted(self.folders[kind].glob(f"{kind}-*")), glob=False)
+
+    def write(self, folder: Path) -> None:
+        for kind in self.folders:
+            self.scan(kind).sink_parquet(
+                folder / f"{kind}.parquet",
+                row_group_size=20_000,
+                metadata={"netsim_format": str(FORMAT)},
+            )
+
+
+class Parts:
+    """Writes one run's rows of one kind. Parts sort by controller, seed and time."""
+
+    def __init__(self, folder: Path, kind: str, place: int, controller: str, seed: int) -> None:
+        self._stem = folder / f"{kind}-{place:06}-{seed:010}"
+        self._labels = (
+            pl.lit(controller).alias("controller"),
+            pl.lit(seed, pl.Int64).alias("seed"),
+        )
+        self._tables: list[pl.DataFrame] = []
+        self._bytes = self._written = 0
+
+    def add(self, table: pl.DataFrame) -> None:
+        self._tables.append(table)
+        self._bytes += int(table.estimated_size())
+        if self._bytes > _PART_BYTES:
+            self.flush()
+
+    def flush(self) -> None:
+        if self._tables:
+            table = pl.concat(self._tables).with_columns(self._labels)
+            table = table.select("controller", "seed", pl.exclude("controller", "seed"))
+            try:
+                table.write_parquet(f"{self._stem}-{self._written:08}", compression="lz4")
+            except (OSError, pl.exceptions.PolarsError) as error:
+                raise InputError(f"cannot record: {error}. Point TMPDIR at more room.") from None
+            self._tables, self._bytes, self._written = [], 0, self._written + 1

@@ -1,0 +1,32 @@
+"""The progress bar, on standard error."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeElapsedColumn
+
+
+@contextmanager
+def progress_bar(
+    total: float, shown: bool, *, log: bool = False
+) -> Iterator[Callable[[str, float], None]]:
+    """Gives `advance(status, amount)`. With `log` and no terminal, each new status is a line."""
+    console = Console(stderr=True)
+    live = console.is_terminal or console.is_jupyter
+    with Progress(
+        *("{task.description}", BarColumn(), TaskProgressColumn(), TimeElapsedColumn()),
+        console=console,
+        transient=True,
+        redirect_stdout=False,
+        disable=not (shown and live),
+    ) as bar:
+        line = bar.add_task("Making traffic and, the first time, compiling", total=total)
+
+        def advance(status: str, amount: float) -> None:
+            if shown and log and not live and status != bar.tasks[0].description:
+                console.print(status)
+            if amount:
+                bar.update(line, advance=amount, description=status)
+
+        yield advance
