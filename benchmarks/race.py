@@ -3,7 +3,7 @@
 python benchmarks/race.py [MINUTES]    # the most that each may take; 20 by default
 
 Both learn `itd3`'s task with its widths, discount and exploration. The other updates once a step.
-Time spent on scoring is not counted.
+Times are CPU time, without the scoring.
 """
 
 import sys
@@ -67,9 +67,9 @@ def race(scenario, entrant, target, limit_s):
     controller, training = entrant(scenario)
     spent_s, due_s, best = 0.0, 1.0, 0.0
     while best < target and spent_s < limit_s:
-        started_s = time.perf_counter()
-        steps = next(it for it in training if spent_s + time.perf_counter() - started_s >= due_s)
-        spent_s += time.perf_counter() - started_s
+        started_s = time.process_time()
+        steps = next(it for it in training if spent_s + time.process_time() - started_s >= due_s)
+        spent_s += time.process_time() - started_s
         best, due_s = max(best, score(scenario, controller)), min(1.2 * spent_s, limit_s)
     outcome = "reached it" if best >= target else f"had at best {best:.2f}"
     print(f"  {entrant.__name__}: {outcome} after {spent_s:.0f} s and {steps:,} steps", flush=True)
