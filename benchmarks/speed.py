@@ -51,6 +51,15 @@ def measure(label, scenario, controller, overrides=None):
     )
 
 
+def packet_share():
+    def run_s(seed, traffic):
+        results = netsim.run("highway", "ekf", overrides={"seed": seed, "packets.traffic": traffic})
+        return results.summary["timing"]["ekf"]["simulate_s"]
+
+    seeds = range(1, ROUNDS + 1)
+    return statistics.median(run_s(it, "periodic") / run_s(it, "none") for it in seeds) - 1
+
+
 class Idle(netsim.EndController):
     def decide(self, end):
         return end.beam if end.tracking else None
@@ -90,8 +99,12 @@ def main():
             peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     if "--all" in sys.argv:
         measure("paper-v2v, ekf", "paper-v2v", "ekf")
+        for scenario in ("roadside", "platoon", "city"):
+            measure(f"{scenario}, ekf", scenario, "ekf")
+        measure("roadside, exhaustive", "roadside", "exhaustive")
         measure("highway, ekf, digital receiver", "highway", "ekf", {"radio.receiver": "digital"})
         measure("highway, ekf, one pair", "highway", "ekf", {"links.max_pairs": 1})
+        print(f"Packets add {packet_share():.0%} to highway with ekf")
         print(f"A single-end plug-in: {plug_in_call_s() * 1e6:.1f} us a call")
         for scenario in ("highway", "paper-v2v"):
             print(

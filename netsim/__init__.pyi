@@ -38,7 +38,9 @@ from .mobility.sources import load_trajectories as load_trajectories
 from .mobility.trajectories import Trajectories as Trajectories
 from .radio.codebook import Codebook as Codebook
 from .radio.codebook import multilevel_codebook as multilevel_codebook
+from .radio.path_loss import path_loss_db as path_loss_db
 from .records.metrics import Metric as Metric
+from .records.prediction import prediction_accuracy as prediction_accuracy
 from .records.results import Results as Results
 from .records.slots import ALIGNING as ALIGNING
 from .records.slots import IDLE as IDLE
@@ -47,6 +49,7 @@ from .records.slots import SlotLog as SlotLog
 from .reports.curves import learning_figure as learning_figure
 from .reports.figures import latency_figure as latency_figure
 from .reports.figures import link_figure as link_figure
+from .reports.figures import reception_figure as reception_figure
 from .reports.tables import summary_table as summary_table
 from .scenario.loading import load_scenario as load_scenario
 from .scenario.settings import Scenario as Scenario

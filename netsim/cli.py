@@ -109,7 +109,7 @@ def train(
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Start anew in DIR.")] = False,
     as_json: Json = False,
 ) -> None:
-    """Train an agent. The same command again resumes it."""
+    """Train an agent. The same command again, without --overwrite, resumes it."""
     from netsim.scenario.loading import parse_overrides
     from netsim.studies import training
 

@@ -23,6 +23,10 @@ class Stream(IntEnum):
     PROBES = 8
     QUALITY = 9
     CONTROLLER = 10
+    PACKETS = 11
+    BLOCK_ERRORS = 12
+    HANDOVER = 13
+    PREAMBLES = 14
 
 
 def generator(seed: int, stream: Stream) -> np.random.Generator:

@@ -20,6 +20,7 @@ TASKS = [
     ("highway", BeamTask()),
     ("paper-v2v", BeamTask("eq14", "absolute", "eq17")),
     ("paper-v2v", BeamTask("eq16", "codeword", "eq15")),
+    ("roadside", BeamTask(action="absolute")),
 ]
 
 
@@ -112,22 +113,25 @@ def test_environments_live_side_by_side():
 
 
 @pytest.mark.parametrize(
-    ("task", "policy"), [(BeamTask(), steady_policy), (Probing(), probing_policy)]
+    ("name", "task", "policy"),
+    [
+        ("highway", BeamTask(), steady_policy),
+        ("highway", Probing(), probing_policy),
+        ("roadside", BeamTask(), steady_policy),
+    ],
 )
-def test_a_policy_has_equal_metrics_in_the_environments_and_in_compare(task, policy):
-    results = netsim.run("highway", task.controller(policy), overrides=SMALL | {"seed": 7})
+def test_a_policy_has_equal_metrics_in_the_environments_and_in_compare(name, task, policy):
+    results = netsim.run(name, task.controller(policy), overrides=SMALL | {"seed": 7})
     (run,) = results.runs["policy"]
     assert run.metrics["tracking_accuracy"] > 0.8
 
     options = {"scenario_seed": 7}
-    assert (
-        play(VectorBeamEnv("highway", task, **OPTIONS), policy, options=options)[1] == run.metrics
-    )
+    assert play(VectorBeamEnv(name, task, **OPTIONS), policy, options=options)[1] == run.metrics
 
-    env = ParallelBeamEnv("highway", task, **OPTIONS)
+    env = ParallelBeamEnv(name, task, **OPTIONS)
     observations, infos = env.reset(options=options)
     while env.agents:
-        actions = {name: policy(it[None])[0] for name, it in observations.items()}
+        actions = {agent: policy(it[None])[0] for agent, it in observations.items()}
         observations, *_, infos = env.step(actions)
     assert infos["lead_0"]["metrics"] == run.metrics
 
@@ -234,3 +238,43 @@ def test_an_environment_that_cannot_work_says_why():
         BeamEnv(overrides=SMALL | {"mobility.vehicles_per_hour": 0}, pool=1)
     with pytest.raises(netsim.InputError, match=r"'eq16' needs sensing\.source = sensors"):
         BeamEnv("highway", BeamTask("eq16"), **OPTIONS).reset()
+
+
+def test_by_default_nothing_steers_the_learners_beam_for_it(parked):
+    class Lazy(BeamTask):
+        def act(self, seen, actions):
+            return Decision()
+
+    steps, metrics = play(VectorBeamEnv("highway", Lazy(), role=0, **parked), steady_policy, seed=1)
+    assert len(steps) == 100 and metrics["tracking_accuracy"] == 0
+
+
+def test_a_tasks_decision_delay_holds_in_both_places():
+    task = BeamTask()
+    task.decision_delay_ms = 30
+    (run,) = netsim.run("highway", task.controller(steady_policy), overrides=SMALL).runs["policy"]
+    env = VectorBeamEnv("highway", task, **OPTIONS)
+    assert play(env, steady_policy, options={"scenario_seed": 1})[1] == run.metrics
+    assert run.metrics["alignment_latency_p50_ms"] > 30
+    with pytest.raises(netsim.InputError, match="same decision_delay_ms"):
+        BeamEnv("highway", task, **OPTIONS).reset()
+
+
+def test_faults_of_the_task_and_of_the_others_are_named():
+    class Broken(netsim.EndController):
+        def decide(self, end):
+            return 1 / 0
+
+    def task(**methods):
+        return type("Faulty", (BeamTask,), methods)()
+
+    for options, message in (
+        ({"others": Broken}, r"(?s)'Broken' failed at .*ZeroDivisionError"),
+        ({"task": task(act=lambda *_: [1])}, "must return a Decision"),
+        ({"task": task(reward=lambda *_: np.nan)}, "rewards hold NaN"),
+        ({"task": task(observe=lambda *_: np.full((1, 12), 1e300))}, "observations hold"),
+    ):
+        with pytest.raises(netsim.InputError, match=message):
+            env = BeamEnv(**OPTIONS, **options)
+            env.reset(seed=1)
+            env.step([0, 0])

@@ -127,7 +127,7 @@ def test_itd3_delays_its_policy_and_trains_both_critics():
 
 @pytest.mark.parametrize("agent", ["ippo", "itd3"])
 def test_the_papers_settings_train(agent, tmp_path):
-    options = {"buffer": 9} if agent == "ippo" else {}
+    options = {"buffer": 5} if agent == "ippo" else {}
     netsim.train(
         "paper-v2v",
         agent,
@@ -159,13 +159,18 @@ def test_training_repeats_for_a_seed_and_is_evaluated_on_unseen_ones(tmp_path):
     assert (tmp_path / "a" / "curve.png").read_bytes()[1:4] == b"PNG"
     with pytest.raises(netsim.InputError, match=r"another agent.*--overwrite"):
         netsim.train("highway", "ippo", out=tmp_path / "a", overrides=SMALL)
+    with pytest.raises(netsim.InputError, match=r"another links\.max_pairs"):
+        netsim.train("highway", "itd3", out=tmp_path / "a", overrides={"duration_s": 1})
 
 
 def test_training_resumes_after_a_kill(tmp_path):
     line = "-m netsim train highway --agent itd3 --out m --set duration_s=1 --set links.max_pairs=6"
     words = [sys.executable, *line.split(), "--seeds=1", "--json", "--steps=12000"]
     curve = tmp_path / "m" / "curve.csv"
-    with subprocess.Popen(words, cwd=tmp_path, stderr=subprocess.DEVNULL) as process:
+    shutil.copytree(ITD3, tmp_path / "m")
+    with subprocess.Popen(
+        [*words, "--overwrite"], cwd=tmp_path, stderr=subprocess.DEVNULL
+    ) as process:
         while not curve.exists() and process.poll() is None:
             time.sleep(0.02)
         process.kill()
@@ -199,6 +204,9 @@ def test_a_checkpoint_restores_networks_and_optimisers(tmp_path):
         ({"options": {"reward": "eq18"}}, "reward.*eq17"),
         ({"options": {"action": "codeword"}}, "offset or absolute"),
         ({"preset": "paper"}, r"needs sensing\.source = sensors"),
+        ({"options": {"clip": 0.1}}, "itd3 has no option 'clip'"),
+        ({"agent": "ippo", "steps": 8000}, "updates every 10,000"),
+        ({"overrides": {"controllers.ekff.margin": 1}}, "Did you mean 'ekf'"),
         ({"steps": 0}, "steps is a count"),
         ({"device": "gpu"}, "cpu, cuda"),
         ({"device": "cuda:99"}, "no device"),

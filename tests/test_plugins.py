@@ -231,6 +231,18 @@ class ReadsThePartnersRow(netsim.Controller):
         return Decision(self.setup.codebooks[0].toward(np.arctan2(north_m, east_m)))
 
 
+class DrawsAsItGoes(ReadsThePartnersRow):
+    def decide(self, seen):
+        self.setup.rng.random(int(np.nansum(abs(seen.own.speed_mps))))
+        return super().decide(seen)
+
+
+class WatchesOthersFail(netsim.Controller):
+    def decide(self, seen):
+        level = 3 if seen.failed.any() else 6
+        return Decision(self.setup.codebooks[0].toward(seen.bearing_rad, level))
+
+
 class NeedsPositions(netsim.EndController):
     def decide(self, end):
         return int(end.own.speed_mps)
@@ -243,6 +255,8 @@ class NeedsPositions(netsim.EndController):
         (Unseeded, "same seed, same result", "failed"),
         (NeverResets, "links come and go", "failed"),
         (ReadsThePartnersRow, "no use of other vehicles' rows", "failed"),
+        (WatchesOthersFail, "no use of other vehicles' rows", "failed"),
+        (DrawsAsItGoes, "no use of other vehicles' rows", "warning"),
         (NeedsPositions, "runs without positions", "warning"),
     ],
 )

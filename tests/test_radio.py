@@ -47,11 +47,11 @@ def test_knife_edge_equals_the_standards_wording(before, after, near, far, width
     ("carrier_ghz", "expected_db"), [(5, 86.3794), (28, 101.34), (30, 101.94), (63, 108.39)]
 )
 def test_highway_path_loss_at_100_m(carrier_ghz, expected_db):
-    assert propagation.loss_at_1m_db("highway", carrier_ghz) + 40 == approx(expected_db, abs=0.005)
+    assert netsim.path_loss_db("highway", 100, carrier_ghz) == approx(expected_db, abs=0.005)
 
 
 def test_free_space_is_a_little_above_the_highway_model():
-    assert propagation.loss_at_1m_db("free-space", 28) + 40 == approx(101.343 + 0.048, abs=0.002)
+    assert netsim.path_loss_db("free-space", 100, 28) == approx(101.343 + 0.048, abs=0.002)
 
 
 @pytest.mark.parametrize(

@@ -50,8 +50,8 @@ def test_slots_add_up_to_the_metrics_and_recording_changes_nothing(monkeypatch, 
 
 
 def test_true_rsrp_is_the_link_budget_and_probes_read_it(parked):
-    results = netsim.run("highway", "exhaustive", overrides=parked, record=["beams"])
-    beams = results.scan("beams").collect()
+    beams = netsim.run("highway", "exhaustive", overrides=parked, record=["beams"]).scan("beams")
+    beams = beams.collect()  # after the results are gone
     true_dbm = beams["true_rsrp_dbm"].to_numpy()
     # 14 dBm over 1,667 subcarriers, two arrays of 128 elements of 8 dBi, and 101.34 dB of loss.
     assert true_dbm.max(axis=1) == approx(14 - 32.22 + 2 * 29.07 - 101.34, abs=0.1)

@@ -94,7 +94,11 @@ def test_without_pairs_metrics_are_null_and_counts_zero(case, tmp_path, caplog):
     assert summary == results.summary
     for name, metrics in summary["controllers"].items():
         counts = {key for key, value in metrics.items() if value["mean"] is not None}
-        assert counts == {"alignments", "unfinished_alignments", "beam_failures"}
+        assert all(
+            key.endswith(("alignments", "failures", "handovers")) or key.startswith("packets_")
+            for key in counts
+        )
+        assert all(metrics[key]["mean"] == 0 for key in counts)
         assert metrics["alignments"]["mean"] == summary["timing"][name]["pair_slots"] == 0
     assert "No pair formed" in caplog.text
 

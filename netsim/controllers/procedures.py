@@ -62,7 +62,7 @@ class Neighbours(Beams):
         _require_count("reach", self.reach, 0)
 
     def among(self, codebook: Codebook, beam: int) -> Array:
-        return codebook.neighbours(beam, self.reach) if beam >= 0 else _NONE
+        return codebook.neighbours(beam, self.reach)
 
 
 @dataclass(frozen=True)
@@ -77,7 +77,7 @@ class Children(Beams):
         _require_count("margin", self.margin, 0)
 
     def among(self, codebook: Codebook, beam: int) -> Array:
-        inside = codebook.children(beam, self.depth) if beam >= 0 else _NONE
+        inside = codebook.children(beam, self.depth)
         if not len(inside):
             return inside
         return np.unique([codebook.neighbours(end, self.margin) for end in inside])
@@ -90,20 +90,24 @@ HOLD = Hold()
 class Step:
     """Probe every pair of the lead's and the follower's beams, then use the strongest pair.
 
-    Probes are CSI-RS, or SSBs if `ssb_period_ms` is given. Where the lead tries beams, the result
-    takes a report, and a change of its beam takes the switch delay too.
+    The lead sends CSI-RS, or SSBs if `ssb_period_ms` is given; with `uplink` the follower sends
+    SRS. Where the sender tries beams, the result takes a report, and a change of its beam takes
+    the switch delay too.
     """
 
     lead: Beams = HOLD
     follower: Beams = HOLD
     ssb_period_ms: int | None = None
     use_strongest: bool = True
+    uplink: bool = False
 
     def __post_init__(self) -> None:
         if not (isinstance(self.lead, Beams) and isinstance(self.follower, Beams)):
             raise InputError("a Step takes Beams, such as Level(3), Neighbours() or Listed()")
         if self.ssb_period_ms not in (None, *SSB_PERIODS_MS):
             raise InputError(f"ssb_period_ms must be one of {SSB_PERIODS_MS}")
+        if self.uplink and self.ssb_period_ms:
+            raise InputError("only the lead sends SSBs, so an uplink step has no ssb_period_ms")
 
 
 def p1(level: int, ssb_period_ms: int) -> Step:
@@ -111,14 +115,14 @@ def p1(level: int, ssb_period_ms: int) -> Step:
     return Step(Level(level), Level(level), ssb_period_ms)
 
 
-def p2(beams: Beams) -> Step:
+def p2(beams: Beams, uplink: bool = False) -> Step:
     """The lead refines its beam."""
-    return Step(lead=beams)
+    return Step(lead=beams, uplink=uplink)
 
 
-def p3(beams: Beams) -> Step:
+def p3(beams: Beams, uplink: bool = False) -> Step:
     """The follower refines its beam."""
-    return Step(follower=beams)
+    return Step(follower=beams, uplink=uplink)
 
 
 @dataclass(frozen=True, init=False)

@@ -85,6 +85,7 @@ class EveryEnd(Controller):
         books: list[Codebook] = [self.setup.codebooks[it] for it in seen.codebook.tolist()]
         columns["codebook"] = books
         for place in np.flatnonzero(seen.new).tolist():
+            self._place = place
             self._ends[columns["row"][place]] = self._begin(End(columns, place))
 
         beams: list[Any] = [KEEP] * rows
@@ -98,7 +99,7 @@ class EveryEnd(Controller):
             if isinstance(answer, Choice):
                 beam, procedure, listed = answer
                 if listed is not None:
-                    probes[place] = listed
+                    probes[place] = listed if hasattr(listed, "__len__") else [listed]
             elif isinstance(answer, Procedure):
                 beam, procedure = None, answer
             else:

@@ -22,27 +22,13 @@ class Executor:
             raise InputError(f"decision_delay_ms must be from 0 to a million, not {delay_ms!r}")
         self._links, self._delay_ns = links, round(float(delay_ms) * 1e6)
         self._procedures = Procedures(links)
-        lead, follower = links.world.codebooks[0], links.world.codebooks[-1]
-        self._sizes = (len(lead), len(follower))
-        self._data_sizes = (lead.data_size, follower.data_size)
+        self._sizes = np.array([len(book) for book in links.world.codebooks])
+        self._data_sizes = np.array([book.data_size for book in links.world.codebooks])
 
     def carry_out(self, decision: Decision, rows: Array) -> None:
         """`rows` are those that were observed: each link's lead, then its follower."""
-        if not isinstance(decision, Decision):
-            raise DecisionError(f"decide must return a Decision, not {type(decision).__name__}")
-        beam, probes = None, _NO_PROBES
-        if decision.beam is not None:
-            beam = _codewords("beam", decision.beam, 1, len(rows), self._data_sizes).ravel()
-        if not hasattr(decision.start, "items"):
-            raise DecisionError("start must be a dict of {procedure: mask of rows}")
-        requests = [
-            (self._procedures.plan(procedure), _mask(mask, len(rows)))
-            for procedure, mask in decision.start.items()
-        ]
+        beam, probes, requests = self.read(decision, rows)
         if decision.probes is not None:
-            probes = _codewords("probes", decision.probes, 2, len(rows), self._sizes)
-            if probes.shape[1] > max(self._sizes):
-                raise DecisionError(f"probes lists more than {max(self._sizes)} codewords a row")
             unasked = probes.max(axis=1, initial=KEEP) >= 0
             for _, mask in requests:
                 unasked &= ~(mask[::2] | mask[1::2]).repeat(2)
@@ -53,6 +39,27 @@ class Executor:
             self._links.env.process(self._later(rows, beam, probes, plans, asked))
         else:
             self._apply(rows, beam, probes, plans, asked)
+
+    def read(
+        self, decision: Decision, rows: Array
+    ) -> tuple[Array | None, Array, list[tuple[Plan, Array]]]:
+        """A decision's beams, probes and requests, checked."""
+        if not isinstance(decision, Decision):
+            raise DecisionError(f"it must return a Decision, not {type(decision).__name__}")
+        beam, probes, books = None, _NO_PROBES, self._links.state["book"][rows // 2, rows % 2]
+        if decision.beam is not None:
+            beam = _codewords("beam", decision.beam, 1, self._data_sizes[books]).ravel()
+        if not hasattr(decision.start, "items"):
+            raise DecisionError("start must be a dict of {procedure: mask of rows}")
+        requests = [
+            (self._procedures.plan(procedure), _mask(mask, len(rows)))
+            for procedure, mask in decision.start.items()
+        ]
+        if decision.probes is not None:
+            probes = _codewords("probes", decision.probes, 2, self._sizes[books])
+            if probes.shape[1] > max(self._sizes):
+                raise DecisionError(f"probes lists more than {max(self._sizes)} codewords a row")
+        return beam, probes, requests
 
     def _later(
         self, rows: Array, beam: Array | None, probes: Array, plans: list[Plan], asked: Array
@@ -83,17 +90,19 @@ class Executor:
                 self._procedures.start(ticket, plan)
 
     def _release(self, slot: int) -> ProcessGenerator:
-        """Let the leads' held choices through, once the switch delay is over."""
+        """Let the senders' held choices through, once the switch delay is over."""
         yield self._links.until(slot)
         state = self._links.state
         for link in (state[seat] for seat in np.flatnonzero(state["held_slot"] == slot)):
             if link["held_beam"] >= 0:
-                link["beam"][0] = link["working"][0] = link["held_beam"]
+                role = link["switch_role"]
+                link["beam"][role] = link["working"][role] = link["held_beam"]
                 link["held_beam"], link["changed"] = KEEP, True
 
 
-def _codewords(name: str, values: ArrayLike, axes: int, rows: int, sizes: tuple[int, int]) -> Array:
-    """A checked (row, any) array of integers."""
+def _codewords(name: str, values: ArrayLike, axes: int, sizes: Array) -> Array:
+    """A checked (row, any) array of integers, each below its row's size."""
+    rows = len(sizes)
     try:
         given = np.asarray(values)
     except ValueError:
@@ -112,7 +121,7 @@ def _codewords(name: str, values: ArrayLike, axes: int, rows: int, sizes: tuple[
         kind = "data codeword" if axes == 1 else "codeword"
         raise DecisionError(
             f"{name}[{row}] has {value}, which is no {kind}: "
-            f"use 0 to {sizes[row % 2] - 1}, or -1 for none"
+            f"use 0 to {sizes[row] - 1}, or -1 for none"
         )
     return table
 
@@ -127,25 +136,25 @@ def _mask(values: ArrayLike, rows: int) -> Array:
 
 
 @kernel
-def _first_outside(table: Array, sizes: tuple[int, int]) -> tuple[int, int]:
+def _first_outside(table: Array, sizes: Array) -> tuple[int, int]:
     for row in range(len(table)):
         for value in table[row]:
-            if not KEEP <= value < sizes[row % 2]:
+            if not KEEP <= value < sizes[row]:
                 return row, value
     return -1, 0
 
 
 @kernel
 def _choose(links: Array, rows: Array, beam: Array, slot: int) -> bool:
-    """Set beams, and say whether any lead's choice is newly held back."""
+    """Set beams, and say whether any sender's choice is newly held back."""
     held = False
     for index in range(len(rows)):
         link, role = links[rows[index] // 2], rows[index] % 2
         if beam[index] == KEEP:
             continue
         if beam[index] == link.beam[role]:
-            link.held_beam = link.held_beam if role else KEEP
-        elif role == 0 and slot < link.switch_slot:
+            link.held_beam = KEEP if role == link.switch_role else link.held_beam
+        elif role == link.switch_role and slot < link.switch_slot:
             if link.held_beam == KEEP:
                 link.held_slot, held = link.switch_slot, True
             link.held_beam = beam[index]

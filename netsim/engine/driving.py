@@ -38,7 +38,7 @@ class Driver:
         try:
             controller.begin(self.simulator.setup)
         except Exception as error:
-            raise self._blame(error) from error
+            raise blame(self.name, self.simulator, error) from error
         self.decide_s = clock() - started_s
 
     def run(self, until_ns: float = math.inf) -> Simulator:
@@ -52,17 +52,18 @@ class Driver:
             try:
                 decision = self.controller.decide(seen) if len(seen) else _NOTHING
             except Exception as error:
-                raise self._blame(error) from error
+                raise blame(self.name, self.simulator, error) from error
             self.decide_s += clock() - started_s
             try:
                 simulator.step(decision)
             except DecisionError as error:
-                raise self._blame(error) from None
+                raise blame(self.name, self.simulator, error) from None
         return simulator
 
-    def _blame(self, error: Exception) -> ControllerError:
-        cause = f" {error}" if isinstance(error, DecisionError) else f"\n{own_traceback(error)}"
-        return ControllerError(
-            f"controller '{self.name}' failed at {self.simulator.now_ns / 1e9:.3f} s "
-            f"of seed {self.simulator.world.seed}:{cause}"
-        )
+
+def blame(name: str, simulator: Simulator, error: Exception) -> ControllerError:
+    cause = f" {error}" if isinstance(error, DecisionError) else f"\n{own_traceback(error)}"
+    return ControllerError(
+        f"controller '{name}' failed at {simulator.now_ns / 1e9:.3f} s "
+        f"of seed {simulator.world.seed}:{cause}"
+    )

@@ -10,7 +10,7 @@ from netsim.protocol.air import Air, find_best
 from netsim.radio.beams import BeamTables
 from netsim.records.slots import IDLE, TRACKING
 from netsim.timebase import CHUNK_SLOTS, FRAME_SLOTS, SLOT_NS
-from netsim.world.channel import Channels
+from netsim.world.medium import Channels
 
 
 def observe(air: Air, fixes: Array, slot: int, truth: bool) -> tuple[Observation, Array]:

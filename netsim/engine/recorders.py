@@ -33,6 +33,7 @@ def record_slots(driver: Driver, sink: Sink) -> None:
             with np.errstate(divide="ignore"):
                 columns[f"{name}_sinr_db"] = 10 * np.log10(log.sinr_lin[seat, role, slot])
         columns["symbols"] = log.symbols[seat, slot]
+        columns["share"] = log.share[seat, slot]
         columns["beam_loss_db"] = np.where(tracking, log.beam_loss_db[seat, slot], np.nan)
         sink(pl.DataFrame(columns, nan_to_null=True))
 
@@ -75,7 +76,7 @@ def record_beams(driver: Driver, sink: Sink) -> None:
         frames.append((seen.select(np.arange(len(seen))), simulator.truth(), simulator.triggers()))
 
     def add(log: SlotLog) -> None:
-        sink(_beams_table(frames, log, simulator.world.trajectories.names))
+        sink(_beams_table(frames, log, simulator.world.nodes.motion.names))
         frames.clear()
 
     driver.watchers.append(look)

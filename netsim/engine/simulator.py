@@ -18,14 +18,15 @@ from simpy.events import EventPriority, ProcessGenerator
 from netsim.compiled import Array
 from netsim.controllers.interface import Decision, Setup, Wake
 from netsim.controllers.observation import Observation
+from netsim.engine.accounts import Accounts
 from netsim.engine.deciding import Executor
 from netsim.engine.observing import observe
 from netsim.engine.truth import Truth, find_truth
 from netsim.errors import InputError
+from netsim.protocol.access import Access
 from netsim.protocol.air import open_air, run_slots
 from netsim.protocol.links import Links, Traced
 from netsim.records.alignments import Alignment
-from netsim.records.metrics import Tally
 from netsim.records.slots import IDLE, SlotLog
 from netsim.streams import Stream, generator
 from netsim.timebase import CHUNK_SLOTS, FRAME_SLOTS, SLOT_NS
@@ -68,8 +69,10 @@ class Simulator:
         self._links = links = Links(self.env, world, wake_on, trace)
         self._executor = Executor(links, decision_delay_ms)
         self._needs_truth = needs_truth
-        self._tally = Tally(world.seats)
-        self.listeners: list[Callable[[SlotLog], None]] = [self._tally.add]
+        if world.nodes.cells:
+            links.on_aligning = Access(links).begin
+        self._accounts = Accounts(world)
+        self.listeners: list[Callable[[SlotLog], None]] = []
         self.setup = Setup(
             rows=2 * world.seats,
             codebooks=world.codebooks,
@@ -104,7 +107,12 @@ class Simulator:
 
     @property
     def pair_slots(self) -> int:
-        return self._tally.pair_slots
+        return self._accounts.tally.pair_slots
+
+    @property
+    def packets_by_distance(self) -> Array:
+        """(10 m bin, 3): packets made, delivered, and delivered within the requirement's time."""
+        return self._accounts.tally.packets.by_distance
 
     def observe(self) -> Observation:
         """What the controller sees now. It has no rows where there are no links, or at the end."""
@@ -116,6 +124,10 @@ class Simulator:
             raise InputError("the run is over; check `done` before `step`")
         self._executor.carry_out(decision, self._rows)
         self._run_to_decision()
+
+    def check(self, decision: Decision, mask: Array) -> None:
+        """Raise DecisionError unless a decision is valid for some of the observed rows."""
+        self._executor.read(decision, self._rows[mask])
 
     def block(self, link: int, loss_db: float = math.inf) -> None:
         """Take `loss_db` from a link's direct path, from the next slot until `unblock`."""
@@ -144,7 +156,7 @@ class Simulator:
     def metrics(self) -> dict[str, float | None]:
         if not self.done:
             raise InputError("metrics are ready only when the run is done")
-        return self._tally.metrics(self._links.alignments)
+        return self._accounts.metrics(self._links.alignments)
 
     def _run_to_decision(self) -> None:
         self._paused = False
@@ -157,7 +169,7 @@ class Simulator:
         slot = 0
         while slot < world.slots:
             chunk = world.chunk(slot)
-            air = open_air(chunk, links.state, links.lists, links.tables, links.rules)
+            air = open_air(chunk, links)
             self._air, self.log = air, air.log
             links.admit(chunk)
             chunk_end = min(slot + CHUNK_SLOTS, world.slots)
@@ -179,6 +191,7 @@ class Simulator:
                     links.signal()
                     yield _Tick(env, 0)
 
+            self._accounts.add(chunk, air)
             for listener in self.listeners:
                 listener(air.log)
 

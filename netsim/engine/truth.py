@@ -10,14 +10,14 @@ from netsim.protocol.air import Air, find_best, frame_of
 from netsim.protocol.sinr import decibels
 from netsim.radio.beams import BeamTables, gain, power
 from netsim.timebase import CHUNK_FRAMES, FRAME_SLOTS
-from netsim.world.channel import Channels
+from netsim.world.medium import GONE, Channels
 
 
 class Truth(NamedTuple):
     """Over the present frame, with fast fading averaged out."""
 
     best_beam: Array  # (row,)
-    rsrp_dbm: Array  # (row, codeword), with the partner on its best beam
+    rsrp_dbm: Array  # (row, codeword), in the downlink, with the partner on its best beam
     blockage_db: Array  # (row,), of the direct path; infinite if it is gone
 
 
@@ -41,12 +41,13 @@ def _fill(
         truth.best_beam[place] = link.best[role]
         paths, _, direct = frame_of(channels, link, seat, frame)
         passed = direct * (channels.passed[seat, frame] + channels.passed[seat, frame + 1]) / 2
-        truth.blockage_db[place] = decibels(1 / passed**2) if passed else math.inf
+        truth.blockage_db[place] = decibels(1 / passed**2) if passed > GONE else math.inf
         for knot in range(2):
             for index in range(paths.shape[1]):
                 path = paths[knot, index]
                 far = gain(tables, link.book[1 - role], link.best[1 - role], path.end[1 - role])
                 sent = power(far) * (path.amplitude * (direct if index == 0 else 1.0)) ** 2 / 2
+                sent *= link.send[0]
                 for beam in range(truth.rsrp_dbm.shape[1]):
                     near = gain(tables, link.book[role], beam, path.end[role])
                     truth.rsrp_dbm[place, beam] += sent * power(near)

@@ -8,10 +8,10 @@ from netsim.errors import InputError
 from netsim.mobility.cache import cached
 from netsim.mobility.roads import road_net, road_routes
 from netsim.mobility.sumo import record, sumo_version
-from netsim.mobility.sumo_config import config_options, reached_files
+from netsim.mobility.sumo_config import config_options, option_files, reached_files
 from netsim.mobility.trace import read_trace
 from netsim.mobility.trajectories import Trajectories
-from netsim.scenario.settings import Scenario
+from netsim.scenario.settings import Mobility, Scenario
 
 
 def load_trajectories(scenario: Scenario, seed: int | None = None) -> Trajectories:
@@ -44,6 +44,18 @@ def load_trajectories(scenario: Scenario, seed: int | None = None) -> Trajectori
         return {"net-file": "road.net.xml", "route-files": "road.rou.xml"}
 
     return cached([net], (settings, routes), lambda: run_sumo(road_options))
+
+
+def map_files(mobility: Mobility) -> tuple[Path | None, list[Path]]:
+    """The traffic's net, if it has one, and the files beside it that may hold buildings."""
+    if mobility.sumocfg and mobility.sumocfg.is_file():
+        nets = option_files(mobility.sumocfg, ("net-file", "net", "n"))
+        others = option_files(mobility.sumocfg, ("additional-files", "additional", "a"))
+        return next(iter(nets), None), others
+    if mobility.road:
+        net = road_net(mobility)
+        return net, list(net.parent.glob(f"{mobility.road}.poly.xml"))
+    return None, []
 
 
 def require_files(scenario: Scenario) -> None:

@@ -4,6 +4,7 @@ import gzip
 import os
 import re
 import xml.etree.ElementTree as ET
+from collections.abc import Container
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -16,18 +17,25 @@ _IGNORED_SECTIONS = ("output", "report", "traci_server", "gui_only")
 _REFERENCE = re.compile(rb"""\b(?:href|file)\s*=\s*["']([^"']+)["']""")
 
 
-def reached_files(config: Path) -> list[Path]:
-    """The configuration, each file that an option names, and each file that those name in turn."""
+def option_files(config: Path, options: Container[str] | None = None) -> list[Path]:
+    """The files that some of a configuration's options name, or that any of them do."""
     try:
         elements = list(ET.parse(config).iter())
     except (OSError, ET.ParseError) as error:
         raise InputError(f"{config}: cannot be read as a SUMO configuration: {error}") from None
     if elements[0].tag in ("net", "routes", "additional", "fcd-export"):
         raise InputError(f"{config}: this is SUMO's <{elements[0].tag}> file; name the .sumocfg")
-    values = [e.get("value") or e.get("v") or e.text or "" for e in elements]
+    wanted = [it for it in elements if options is None or it.tag in options]
+    values = [it.get("value") or it.get("v") or it.text or "" for it in wanted]
     names = [name.strip() for value in values for name in [*value.split(","), *value.split()]]
     names += map(unquote, names.copy())  # as SUMO's own editor saves a space
-    pending = [config.parent / os.path.expandvars(expand_home(name)) for name in names]
+    paths = [config.parent / os.path.expandvars(expand_home(name)) for name in names]
+    return list(dict.fromkeys(filter(os.path.isfile, paths)))
+
+
+def reached_files(config: Path) -> list[Path]:
+    """The configuration, each file that an option names, and each file that those name in turn."""
+    pending = option_files(config)
     found = [config]
     while pending:
         path = pending.pop(0).resolve()

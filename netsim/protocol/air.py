@@ -6,7 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from netsim.compiled import Array, Record, kernel
-from netsim.protocol.occasions import REPORT_SYMBOLS
+from netsim.protocol.cells import send_message, share_slot, take_turns
+from netsim.protocol.links import Links
+from netsim.protocol.occasions import REPORT_SYMBOLS, Burst
 from netsim.protocol.probing import send_probes
 from netsim.protocol.sinr import (
     Workspace,
@@ -21,9 +23,9 @@ from netsim.radio.beams import BeamTables, power, strongest_pair
 from netsim.records.alignments import BLOCKAGE, INTERFERENCE, MISALIGNMENT, RANGE
 from netsim.records.slots import ALIGNING, IDLE, MAX_BEAM_LOSS_DB, TRACKING, SlotLog
 from netsim.streams import normals, subkey
-from netsim.timebase import CHUNK_FRAMES, CHUNK_SLOTS, FRAME_SLOTS
-from netsim.world.channel import Channels
+from netsim.timebase import CHUNK_FRAMES, CHUNK_SLOTS, FRAME_SLOTS, SLOT_SYMBOLS
 from netsim.world.interference import Couplings
+from netsim.world.medium import Channels
 from netsim.world.world import Chunk
 
 
@@ -34,24 +36,36 @@ class Air(NamedTuple):
     lists: Measurements
     tables: BeamTables
     rules: Rules
+    burst: Burst
     channels: Channels
     couplings: Couplings
     uplink_ok: Array
     log: SlotLog
+    reports_db: Array  # (seat, receiving role, frame): the SINR that got reported, or NaN
     signal: Array  # scratch: (slot in the frame,)
+    by_cell: Array  # scratch
     work: Workspace | None  # None for analog receivers, whose runs then compile no digital code
 
 
-def open_air(
-    chunk: Chunk, links: Array, lists: Measurements, tables: BeamTables, rules: Rules
-) -> Air:
-    channels, couplings, work = chunk.channels, chunk.couplings, None
+def open_air(chunk: Chunk, links: Links) -> Air:
+    channels, couplings, rules, work = chunk.channels, chunk.couplings, links.rules, None
     if rules.digital:
-        interferers = np.diff(couplings.offsets).max(initial=0)
-        work = Workspace.sized(rules.rows, channels.paths.shape[2], interferers)
-    log = SlotLog.empty(chunk.first_slot, chunk.pairs["link"], rules.threshold_lin)
-    signal = np.empty(FRAME_SLOTS, complex)
-    return Air(links, lists, tables, rules, channels, couplings, chunk.uplink_ok, log, signal, work)
+        work = Workspace.sized(channels.paths.shape[2], np.diff(couplings.offsets).max(initial=0))
+    return Air(
+        links.state,
+        links.lists,
+        links.tables,
+        rules,
+        links.burst,
+        channels,
+        couplings,
+        chunk.uplink_ok,
+        log=SlotLog.empty(chunk.first_slot, chunk.pairs["link"], rules.threshold_lin),
+        reports_db=np.full((len(chunk.pairs), 2, CHUNK_FRAMES), np.nan, np.float32),
+        signal=np.empty(FRAME_SLOTS, complex),
+        by_cell=np.empty(links.world.nodes.cells),
+        work=work,
+    )
 
 
 @kernel
@@ -62,6 +76,8 @@ def run_slots(air: Air, start: int, stop: int) -> tuple[int, bool]:
     """
     links, rules, log, channels = air.links, air.rules, air.log, air.channels
     frame, offset = divmod(start % CHUNK_SLOTS, FRAME_SLOTS)
+    if len(air.by_cell):
+        take_turns(links, air.by_cell)
     _mark_stale(links, air.couplings, offset == 0)
     for seat in range(len(links)):
         if links[seat].stale and links[seat].phase != IDLE:
@@ -78,9 +94,20 @@ def run_slots(air: Air, start: int, stop: int) -> tuple[int, bool]:
             if link.sent < link.probes and slot >= link.first_slot:
                 paths, phasors, direct = frame_of(channels, link, seat, frame)
                 tried, heard_db = air.lists.tried[seat], air.lists.heard_db[seat]
+                air.lists.sent[0] -= link.sent
                 log.symbols[seat, place] += send_probes(
-                    link, slot, tried, heard_db, air.tables, paths, phasors, direct, rules
+                    link,
+                    slot,
+                    tried,
+                    heard_db,
+                    air.tables,
+                    paths,
+                    phasors,
+                    direct,
+                    rules,
+                    air.burst,
                 )
+                air.lists.sent[0] += link.sent
             if slot == link.report_slot:
                 log.symbols[seat, place] += REPORT_SYMBOLS
                 link.reported = air.uplink_ok[seat, frame]
@@ -89,17 +116,23 @@ def run_slots(air: Air, start: int, stop: int) -> tuple[int, bool]:
             good = worse >= rules.threshold_lin
             link.good_in_period |= good
             if link.phase == ALIGNING:
-                link.signalled = good and air.uplink_ok[seat, frame]
-            elif period_ends and not link.good_in_period:
-                link.signalled = _count_instance(link, slot, rules)
-                if link.signalled:
+                link.signalled = good and air.uplink_ok[seat, frame] and link.accessed
+                if slot == link.message_slot:
+                    signal_lin = _working_snr(link, seat, slot, air.tables, channels)
+                    send_message(link, signal_lin, air.uplink_ok[seat, frame], rules)
+            else:
+                log.share[seat, place] = 1 - log.symbols[seat, place] * (1 / SLOT_SYMBOLS)
+                if period_ends and not link.good_in_period and _count_instance(link, slot, rules):
+                    link.signalled = True
                     link.trigger = _diagnose(link, seat, slot, air.tables, channels, rules)
             link.good_in_period &= not period_ends
             signalled |= link.signalled
+        if len(air.by_cell):
+            share_slot(links, log, place, air.by_cell)
         slot += 1
 
     if slot % FRAME_SLOTS == 0:
-        _measure_quality(links, log, air.uplink_ok, rules, slot // FRAME_SLOTS - 1)
+        _measure_quality(links, log, air.uplink_ok, air.reports_db, rules, slot // FRAME_SLOTS - 1)
     return slot, signalled
 
 
@@ -108,9 +141,23 @@ def _count_instance(link: Record, slot: int, rules: Rules) -> bool:
     """TS 38.321 5.17: only the timer's expiry, not a good sample, clears the count."""
     if slot - link.instance_slot > rules.failure_timer_slots:
         link.instances = 0
+    if not link.instances:
+        link.bad_since_slot = slot + 1 - rules.failure_period_slots
     link.instances += 1
     link.instance_slot = slot
     return link.instances >= rules.failure_count
+
+
+@kernel
+def _working_snr(
+    link: Record, seat: int, slot: int, tables: BeamTables, channels: Channels
+) -> float:
+    if link.working[0] < 0 or link.working[1] < 0:
+        return 0.0
+    frame, offset = divmod(slot % CHUNK_SLOTS, FRAME_SLOTS)
+    paths, phasors, direct = frame_of(channels, link, seat, frame)
+    books, beams = (link.book[0], link.book[1]), (link.working[0], link.working[1])
+    return power(signal_at(offset, tables, paths, phasors, direct, books, beams))
 
 
 @kernel
@@ -121,11 +168,13 @@ def _diagnose(
     frame, offset = divmod(slot % CHUNK_SLOTS, FRAME_SLOTS)
     paths, phasors, direct = frame_of(channels, link, seat, frame)
     books, beams = (link.book[0], link.book[1]), (link.beam[0], link.beam[1])
-    for trigger, scale in ((INTERFERENCE, direct), (BLOCKAGE, 1 / channels.passed[seat, frame])):
+    needed = rules.threshold_lin / min(link.boost[0], link.boost[1])
+    passed = channels.passed[seat, frame : frame + 2]
+    for trigger, scale in ((INTERFERENCE, direct), (BLOCKAGE, 1 / min(passed[0], passed[1]))):
         signal = signal_at(offset, tables, paths, phasors, scale, books, beams)
-        if power(signal) >= rules.threshold_lin:
+        if power(signal) >= needed:
             return trigger
-    return MISALIGNMENT if link.best_power >= rules.threshold_lin else RANGE
+    return MISALIGNMENT if link.best_power >= needed else RANGE
 
 
 @kernel
@@ -168,6 +217,7 @@ def _refresh(air: Air, work: Workspace | None, seat: int, slot: int) -> None:
     for role in range(2):
         log.beam[seat, role, place:stop] = link.beam[role]
     if link.beam[0] < 0 or link.beam[1] < 0:
+        log.sinr_lin[seat, :, place:stop] = 0
         return
 
     paths, phasors, direct = frame_of(air.channels, link, seat, frame)
@@ -192,7 +242,7 @@ def _refresh(air: Air, work: Workspace | None, seat: int, slot: int) -> None:
 
 @kernel
 def _measure_quality(
-    links: Array, log: SlotLog, uplink_ok: Array, rules: Rules, run_frame: int
+    links: Array, log: SlotLog, uplink_ok: Array, reports_db: Array, rules: Rules, run_frame: int
 ) -> None:
     """Each end's mean SINR over the frame's data slots, with its error, in steps of 1 dB."""
     frame = run_frame % CHUNK_FRAMES
@@ -202,8 +252,9 @@ def _measure_quality(
             continue
         link.sinr_db[0] = link.sinr_db[1] = math.nan
         link.quality_reported = link.phase == TRACKING and uplink_ok[seat, frame]
-        slots, lead, follower = 0, 1e-9, 1e-9
+        slots, lead, follower, link.sync_lin = 0, 1e-9, 1e-9, 0.0
         for place in range(frame * FRAME_SLOTS, (frame + 1) * FRAME_SLOTS):
+            link.sync_lin += log.sinr_lin[seat, 1, place] * (1 / FRAME_SLOTS)
             if log.phase[seat, place] == TRACKING:
                 slots += 1
                 lead += log.sinr_lin[seat, 0, place]
@@ -212,3 +263,8 @@ def _measure_quality(
             errors = normals(subkey(rules.quality_key, link.id), run_frame)
             link.sinr_db[0] = round(decibels(lead / slots) + rules.error_db * errors[0])
             link.sinr_db[1] = round(decibels(follower / slots) + rules.error_db * errors[1])
+        if link.quality_reported:
+            reports_db[seat, 0, frame], reports_db[seat, 1, frame] = (
+                link.sinr_db[0],
+                link.sinr_db[1],
+            )

@@ -1,5 +1,7 @@
 """Each link's life as a SimPy process: it aligns, tracks, fails, aligns again, and ends."""
 
+from collections.abc import Callable
+from itertools import count
 from typing import NamedTuple, cast
 
 import numpy as np
@@ -9,12 +11,15 @@ from simpy.events import ProcessGenerator
 from netsim.compiled import Record
 from netsim.controllers.interface import Wake
 from netsim.errors import InputError
+from netsim.protocol.occasions import Burst
 from netsim.protocol.state import Measurements, Rules, fresh_link
 from netsim.radio.beams import beam_tables
 from netsim.records.alignments import TRIGGERS, Alignment
 from netsim.records.slots import ALIGNING, TRACKING
-from netsim.timebase import SLOT_NS
+from netsim.timebase import CHUNK_SLOTS, SLOT_NS
 from netsim.world.world import Chunk, World
+
+_EVENTS = {"new": "formed", "handover": "handover", "failure": "beam_failure"}
 
 
 class Traced(NamedTuple):
@@ -29,8 +34,9 @@ class Links:
             raise InputError(f"wake_on must be as in Wake.NEW | Wake.FAILED, not {wake_on!r}")
         self.env, self.world = env, world
         self.rules = Rules.of(world.scenario, world.seed)
+        self.burst = Burst.of(world.scenario.protocol)
         self.tables = beam_tables(world.codebooks)
-        self._fresh = fresh_link((0, len(world.codebooks) - 1))
+        self._fresh = fresh_link()
         self.state = np.full(world.seats, self._fresh)
         self.lists = Measurements.empty(world.seats, max(map(len, world.codebooks)))
         self.alignments: list[Alignment] = []
@@ -38,6 +44,10 @@ class Links:
         self.wake_due = False  # some link wants the controller before the next frame
         self._wake_on = wake_on
         self._signals: dict[int, simpy.Event] = {}
+        self._endings: dict[int, simpy.Event] = {}
+        self._radio_failure_slots: dict[int, int] = {}
+        self._epochs = count(1)
+        self.on_aligning: Callable[[int, str], None] | None = None  # given the seat and the cause
 
     @property
     def now_ns(self) -> int:
@@ -56,11 +66,14 @@ class Links:
             self.trace.append(Traced(self.now_ns, link, event))
 
     def admit(self, chunk: Chunk) -> None:
-        """Start a process for each pair that forms in a chunk."""
-        pairs = chunk.pairs
-        forming = (pairs["link"] >= 0) & (pairs["start_slot"] >= chunk.first_slot)
-        for seat in np.flatnonzero(forming).tolist():
-            self.env.process(self._live(seat, pairs[seat]))
+        """Start a process for each pair that forms in a chunk, and time the ends that are in it."""
+        pairs, next_chunk = chunk.pairs, chunk.first_slot + CHUNK_SLOTS
+        seated = pairs["link"] >= 0
+        for seat in np.flatnonzero(seated & (pairs["start_slot"] >= chunk.first_slot)).tolist():
+            self._endings[seat] = self.env.event()
+            self.env.process(self._live(seat, pairs[seat], self._endings[seat]))
+        for seat in np.flatnonzero(seated & (pairs["end_slot"] <= next_chunk)).tolist():
+            self.until(int(pairs["end_slot"][seat])).callbacks.append(self._endings[seat].trigger)
 
     def signal(self) -> None:
         """Wake each link whose last slot confirmed its alignment or completed a beam failure."""
@@ -68,35 +81,64 @@ class Links:
             self.state["signalled"][seat] = False
             self._signals[seat].succeed()
 
-    def _live(self, seat: int, pair: Record) -> ProcessGenerator:
-        yield self.until(int(pair["start_slot"]))
-        self.lists.unseen_dbm[seat] = np.nan
-        link, link_id = self.state[seat], int(pair["link"])
-        link["id"], link["node"] = link_id, pair["track"]
-        lead, follower = self.world.trajectories.names[pair["track"]].tolist()
-        ended = self.until(int(pair["end_slot"]))
+    def declare_radio_link_failure(self, seat: int) -> int:
+        """Returns the link's new epoch."""
+        link = self.state[seat]
+        self.note(int(link["id"]), "radio_link_failure")
+        self._radio_failure_slots[seat] = self.next_slot
+        link["failed"], link["epoch"] = True, next(self._epochs)
+        self._wake(link, Wake.FAILED)
+        return int(link["epoch"])
 
-        cause, wake = "new", Wake.NEW
+    def _wake(self, link: Record, event: Wake) -> None:
+        if event in self._wake_on:
+            link["wakes"] = self.wake_due = True
+
+    def _live(self, seat: int, pair: Record, ended: simpy.Event) -> ProcessGenerator:
+        yield self.until(int(pair["start_slot"]))
+        link, link_id = self._equip(seat, pair), int(pair["link"])
+        lead, follower = self.world.nodes.motion.names[pair["track"]].tolist()
+        who = (link_id, lead, follower, float(pair["distance_m"]))
+
+        cause = "new" if pair["flow"] == link_id else "handover"
+        detection_ms: int | None = None
         while not ended.processed:
-            self.note(link_id, "formed" if cause == "new" else "beam_failure")
-            if wake in self._wake_on:
-                link["wakes"] = self.wake_due = True
-            since_slot = self.next_slot
-            yield from self._spend(ALIGNING, seat, ended)
-            who = (link_id, lead, follower, float(pair["distance_m"]))
-            when = (since_slot, self.next_slot - since_slot, not ended.processed)
-            self.alignments.append(Alignment(*who, cause, TRIGGERS[int(link["trigger"])], *when))
+            self.note(link_id, _EVENTS[cause])
+            self._wake(link, Wake.FAILED if cause == "failure" else Wake.NEW)
+            began = {cause: self.next_slot}
+            phase_over = self._enter(ALIGNING, seat, ended)
+            if self.on_aligning:
+                self.on_aligning(seat, cause)
+            yield phase_over
+            if seat in self._radio_failure_slots:
+                began["radio_link_failure"] = self._radio_failure_slots.pop(seat)
+            for name, slot in began.items():
+                trigger = TRIGGERS[int(link["trigger"])]
+                when = (slot, self.next_slot - slot, not ended.processed, detection_ms)
+                self.alignments.append(Alignment(*who, name, trigger, *when))
+                detection_ms = None
             if not ended.processed:
                 self.note(link_id, "aligned")
-                yield from self._spend(TRACKING, seat, ended)
-                cause, wake, link["failed"] = "failure", Wake.FAILED, True
+                yield self._enter(TRACKING, seat, ended)
+                cause, link["failed"] = "failure", True
+                detection_ms = self.next_slot - int(link["bad_since_slot"])
 
         self.note(link_id, "ended")
         self.state[seat] = self._fresh  # idle, and out of any procedure
 
-    def _spend(self, phase: int, seat: int, ended: simpy.Event) -> ProcessGenerator:
-        """Stay in a phase until a slot signals its end, or the pair ends."""
+    def _equip(self, seat: int, pair: Record) -> Record:
+        self.lists.unseen_dbm[seat] = np.nan
+        link, radios = self.state[seat], self.world.nodes.equipment[pair["track"]]
+        link["id"], link["node"], link["cell"] = pair["link"], pair["track"], pair["cell"]
+        link["book"], link["rows"] = self.world.nodes.books(pair), radios["rows"]
+        link["send"], link["hear"] = radios["send"], radios["hear"]
+        link["boost"] = radios["send"][::-1] * radios["hear"]
+        return link
+
+    def _enter(self, phase: int, seat: int, ended: simpy.Event) -> simpy.Event:
+        """The event that it returns comes when a slot signals the phase's end, or the pair ends."""
         link = self.state[seat]
         link["phase"], link["changed"], link["instances"] = phase, True, 0
+        link["epoch"] = next(self._epochs)
         self._signals[seat] = self.env.event()
-        yield self._signals[seat] | ended
+        return self._signals[seat] | ended

@@ -3,18 +3,26 @@
 import math
 
 from netsim.compiled import Array, Record, kernel
-from netsim.protocol.occasions import CSI_RS_SYMBOLS, SSB_SYMBOLS, probe_symbol, symbol_ns
+from netsim.protocol.occasions import (
+    SLOT_TICKS,
+    SYMBOL_TICKS,
+    Burst,
+    probe_ticks,
+    round_bursts,
+    tick_ns,
+)
 from netsim.protocol.sinr import decibels, signal_at
 from netsim.protocol.state import NEVER, Measurements, Rules
 from netsim.radio.beams import BeamTables, power, scaled
 from netsim.records.slots import ALIGNING
 from netsim.streams import normals, subkey
-from netsim.timebase import FRAME_SLOTS, SLOT_SYMBOLS
+from netsim.timebase import FRAME_SLOTS
 
 _SUBCARRIERS = 127  # that an RSRP is averaged over: the length of the SSS
+_LOWEST_DBM, _HIGHEST_DBM, _WIDEST_GAP_DB = -140, -44, 30  # of an L1-RSRP report
 
 # The ways in which `split` tells links apart.
-LATER, REPORTING, LOST, UNHEARD, SWITCHING, UNCONFIRMED = range(6)
+LATER, REPORTING, LOST, UNHEARD, SWITCHING, UNCONFIRMED, OUTSIDE = range(7)
 
 
 @kernel
@@ -24,12 +32,13 @@ def book(
     ticket: int,
     choices: tuple[Array, Array],
     period_slots: int,
+    sender: int,
     slot: int,
-    ssb_per_burst: int,
+    burst: Burst,
 ) -> None:
     """Give each link its codewords and occasions, from `slot` on.
 
-    `choices` has a table for each role, by working beam. An empty table means the listed ones.
+    `choices` has a table for each role, by codebook and working beam; empty for listed ones.
     """
     for seat in range(len(links)):
         link = links[seat]
@@ -37,8 +46,8 @@ def book(
             continue
         link.probes, link.sent, link.winner_db = 1, 0, -math.inf
         for role in range(2):
-            table, tried = choices[role], lists.tried[seat, role]
-            beams = table[link.working[role]] if len(table) else lists.listed[seat, role]
+            table, tried, listed = choices[role], lists.tried[seat, role], lists.listed[seat, role]
+            beams = table[link.book[role], link.working[role]] if len(table) else listed
             count = 0
             while count < len(beams) and beams[count] >= 0:
                 tried[count], lists.heard_db[seat, role, count] = beams[count], -math.inf
@@ -52,11 +61,12 @@ def book(
             link.tries[:] = 0
             continue
 
-        link.period_slots = period_slots
-        link.first_slot = -(-slot // period_slots) * period_slots if period_slots else slot
+        link.period_slots, link.sender = period_slots, sender
+        every = period_slots * round_bursts(link, burst) if period_slots else 1
+        link.first_slot = -(-slot // every) * every
         link.earlier_probes = link.frame_probes if link.probe_frame == slot // FRAME_SLOTS else 0
-        last = probe_symbol(link, link.probes - 1, ssb_per_burst)
-        link.done_ns = symbol_ns(last + (SSB_SYMBOLS if period_slots else CSI_RS_SYMBOLS))
+        last, length = probe_ticks(link, link.probes - 1, burst)
+        link.done_ns = tick_ns(last + length)
 
 
 @kernel
@@ -70,19 +80,22 @@ def send_probes(
     phasors: Array,
     direct: float,
     rules: Rules,
-) -> int:
-    """Send and measure the probes that fall in a slot, and return the symbols that they took."""
-    books, offset, symbols = (link.book[0], link.book[1]), slot % FRAME_SLOTS, 0
+    burst: Burst,
+) -> float:
+    """Send and measure the probes that fall in a slot, and return the symbols that they cost."""
+    books, offset, ticks = (link.book[0], link.book[1]), slot % FRAME_SLOTS, 0
+    boost = math.sqrt(link.boost[1 - link.sender])
     while link.sent < link.probes:
-        symbol = probe_symbol(link, link.sent, rules.ssb_per_burst)
-        if symbol // SLOT_SYMBOLS != slot:
+        tick, length = probe_ticks(link, link.sent, burst)
+        if tick // SLOT_TICKS != slot:
             break
         follower, lead = divmod(link.sent, max(link.tries[0], 1))
         beams = (tried[0, lead] + 0, tried[1, follower] + 0)
-        signal = signal_at(offset, tables, paths, phasors, direct, books, beams)
+        signal = scaled(signal_at(offset, tables, paths, phasors, direct, books, beams), boost)
 
         if power(signal) >= rules.detection_lin:
-            key = subkey(subkey(rules.probe_key, link.id), symbol)
+            symbol, within = divmod(tick, SYMBOL_TICKS)
+            key = subkey(subkey(rules.probe_key, link.id), symbol + (within << 48))
             real, imaginary = normals(key, 0)
             signal += scaled(complex(real, imaginary), math.sqrt(0.5 / _SUBCARRIERS))
             snr_db = decibels(power(signal)) + rules.error_db * normals(key, 1)[0]
@@ -92,12 +105,13 @@ def send_probes(
                 link.winner_db, link.winner[0], link.winner[1] = snr_db, beams[0], beams[1]
 
         link.sent += 1
-        symbols += SSB_SYMBOLS if link.period_slots else CSI_RS_SYMBOLS
+        if link.cell < 0 or not link.period_slots:  # a gNB sends its SSBs in any case
+            ticks += length
         if not link.period_slots:
             if link.probe_frame != slot // FRAME_SLOTS:
                 link.probe_frame, link.frame_probes = slot // FRAME_SLOTS, 0
             link.frame_probes += 1
-    return symbols
+    return ticks / SYMBOL_TICKS
 
 
 @kernel
@@ -117,13 +131,15 @@ def split(links: Array, ticket: int, test: int, spare: int) -> tuple[int, int, i
         if test == LATER:
             moves = link.done_ns > earliest_ns
         elif test == REPORTING:
-            moves = link.tries[0] > 0
+            moves = link.tries[link.sender] > 0
         elif test == LOST:
             moves = not link.reported
         elif test == UNHEARD:
             moves = link.probes > 0 and link.winner_db == -math.inf
         elif test == SWITCHING:
-            moves = link.winner[0] != link.working[0]
+            moves = link.winner[link.sender] != link.working[link.sender]
+        elif test == OUTSIDE:
+            moves = not link.accessed
         else:
             moves = link.phase == ALIGNING and not link.signalled
         if moves:
@@ -140,22 +156,42 @@ def send_report(links: Array, ticket: int, slot: int) -> None:
 
 
 @kernel
-def deliver(
-    links: Array, lists: Measurements, ticket: int, noise_dbm: float, switch_slot: int
-) -> None:
+def deliver(links: Array, lists: Measurements, ticket: int, rules: Rules, switch_slot: int) -> None:
     """Hand each end its own codewords' RSRP, in steps of 1 dB."""
     for seat in range(len(links)):
         link = links[seat]
         if link.ticket != ticket:
             continue
         link.measured = True
-        if link.tries[0]:
+        reported = link.tries[link.sender] > 0 and link.accessed
+        if reported and link.held_beam < 0:
+            link.switch_role = link.sender
+        if reported and link.switch_role == link.sender:
             link.switch_slot = switch_slot
+        noise_dbm = rules.noise_dbm - decibels(link.hear[1 - link.sender])
         for role in range(2):
-            for index in range(link.tries[role]):
-                rsrp_dbm = lists.heard_db[seat, role, index] + noise_dbm
+            heard_db = lists.heard_db[seat, role, : link.tries[role]]
+            for index in range(len(heard_db)):
+                rsrp_dbm = heard_db[index] + noise_dbm
+                if rules.report_beams and role == link.sender == 0:
+                    rsrp_dbm = _as_reported(heard_db, index, noise_dbm, rules.report_beams)
                 stepped_dbm = round(rsrp_dbm) if rsrp_dbm > -math.inf else rsrp_dbm
                 lists.unseen_dbm[seat, role, lists.tried[seat, role, index]] = stepped_dbm
+
+
+@kernel
+def _as_reported(heard_db: Array, index: int, noise_dbm: float, most: int) -> float:
+    """TS 38.214 5.2.1.4.3: the strongest few, the first in 7 bits and the rest 2 dB steps below."""
+    stronger, best_db = 0, heard_db[index]
+    for other in range(len(heard_db)):
+        stronger += heard_db[other] > heard_db[index] or (
+            heard_db[other] == heard_db[index] and other < index
+        )
+        best_db = max(best_db, heard_db[other])
+    if stronger >= most or heard_db[index] == -math.inf:
+        return -math.inf
+    best_dbm = min(max(math.floor(best_db + noise_dbm), _LOWEST_DBM), _HIGHEST_DBM)
+    return best_dbm - min(2 * math.floor((best_db - heard_db[index]) / 2), _WIDEST_GAP_DB)
 
 
 @kernel

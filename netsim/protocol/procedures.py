@@ -4,7 +4,7 @@ Links that start a procedure together share a ticket and one process. Where thei
 probes, a lost report, a beam to switch), some move to a new ticket and a process of their own.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import count
 from typing import NamedTuple
@@ -13,7 +13,7 @@ import numpy as np
 from simpy.events import ProcessGenerator
 
 from netsim.compiled import Array
-from netsim.controllers.procedures import Beams, Listed, Procedure
+from netsim.controllers.procedures import Beams, Level, Listed, Procedure, Step
 from netsim.errors import DecisionError, own_traceback
 from netsim.protocol import probing
 from netsim.protocol.links import Links
@@ -24,6 +24,7 @@ from netsim.timebase import FRAME_SLOTS, SLOT_NS
 class _Step(NamedTuple):
     choices: tuple[Array, Array]
     period_slots: int
+    sender: int
     use_strongest: bool
 
 
@@ -40,10 +41,8 @@ _Stage = Callable[[int, Plan], ProcessGenerator]
 
 
 @lru_cache(maxsize=256)
-def _tabulate(beams: Beams, codebook: Codebook) -> Array:
+def _table(beams: Beams, codebook: Codebook) -> Array:
     """The codewords to try from each beam, padded with -1. The last row is for no beam."""
-    if isinstance(beams, Listed):
-        return np.empty((0, 0), np.int32)
     try:
         rows = [np.ravel(beams.among(codebook, beam)) for beam in (*range(len(codebook)), -1)]
     except Exception as error:
@@ -56,28 +55,52 @@ def _tabulate(beams: Beams, codebook: Codebook) -> Array:
     return table
 
 
+def _tabulate(beams: Beams, codebooks: Sequence[Codebook], used: Sequence[int]) -> Array:
+    """`_table` for each of the codebooks that a role uses, padded to one shape."""
+    if isinstance(beams, Listed):
+        return np.empty((0, 0, 0), np.int32)
+    tables = {book: _table(beams, codebooks[book]) for book in used}
+    shape = np.max([table.shape for table in tables.values()], axis=0)
+    stacked = np.full((len(codebooks), *shape), -1, np.int32)
+    for book, table in tables.items():
+        stacked[book, : len(table) - 1, : table.shape[1]] = table[:-1]
+        stacked[book, -1, : table.shape[1]] = table[-1]
+    return stacked
+
+
 class Procedures:
     def __init__(self, links: Links) -> None:
         self._links, self._env, self._state = links, links.env, links.state
         self._settings = links.world.scenario.protocol
         self._plans: dict[Procedure, Plan] = {}
         self._tickets = count(1)
+        self._nodes, access = links.world.nodes, links.world.scenario.access
+        self._ssb_pattern: tuple[Beams, int] | None = None
+        self._patience_slots = 2 * access.occasion_period_ms + 3 * access.message_gap_ms + 2
 
     def plan(self, procedure: Procedure) -> Plan:
         if (plan := self._plans.get(procedure)) is None:
             if not isinstance(procedure, Procedure):
                 raise DecisionError(f"the keys of `start` must be Procedures, not {procedure!r}")
-            codebooks = self._links.world.codebooks
-            steps = tuple(
-                _Step(
-                    (_tabulate(step.lead, codebooks[0]), _tabulate(step.follower, codebooks[-1])),
-                    int(step.ssb_period_ms or 0),
-                    step.use_strongest,
-                )
-                for step in procedure.steps
-            )
+            steps = tuple(map(self._step, procedure.steps))
             plan = self._plans[procedure] = Plan(len(self._plans) + 1, steps, bool(procedure.wake))
         return plan
+
+    def _step(self, step: Step) -> _Step:
+        nodes, period_slots = self._nodes, int(step.ssb_period_ms or 0)
+        if nodes.cells and period_slots:
+            self._ssb_pattern = pattern = self._ssb_pattern or (step.lead, period_slots)
+            if not isinstance(step.lead, Level) or pattern != (step.lead, period_slots):
+                raise DecisionError(
+                    "a gNB's users share its SSBs, so every SSB step needs the same Level for the "
+                    f"lead and the same period; this one has {step.lead} every {period_slots} ms"
+                )
+        leads, followers = nodes.books_by_role
+        choices = (
+            _tabulate(step.lead, nodes.codebooks, leads),
+            _tabulate(step.follower, nodes.codebooks, followers),
+        )
+        return _Step(choices, period_slots, int(step.uplink), step.use_strongest)
 
     def new_ticket(self) -> int:
         return next(self._tickets)
@@ -87,10 +110,31 @@ class Procedures:
         self._env.process(self._probe(ticket, plan) if plan.steps else self._stop(ticket, plan))
 
     def _probe(self, ticket: int, plan: Plan) -> ProcessGenerator:
+        if plan.steps[0].period_slots:
+            return self._book(ticket, plan)
+        return self._with_access(ticket, plan, self._book)
+
+    def _with_access(self, ticket: int, plan: Plan, stage: _Stage) -> ProcessGenerator:
+        """Hold back links that lack access, for as long as two attempts at it may take."""
+        for _ in range(self._patience_slots if self._nodes.cells else 0):
+            outside = self.new_ticket()
+            inside, waiting, _ = probing.split(self._state, ticket, probing.OUTSIDE, outside)
+            if not waiting:
+                break
+            if inside:
+                self._env.process(stage(ticket, plan))
+            ticket = outside
+            yield self._links.until(self._links.now_ns // SLOT_NS + 1)
+        if self._nodes.cells:
+            yield from self._branch(ticket, plan, probing.OUTSIDE, self._stop, stage)
+        else:
+            yield from stage(ticket, plan)
+
+    def _book(self, ticket: int, plan: Plan) -> ProcessGenerator:
         step, links = plan.steps[0], self._links
         probing.book(
-            *(self._state, links.lists, ticket, step.choices, step.period_slots),
-            *(links.next_slot, self._settings.ssb_per_burst),
+            *(self._state, links.lists, ticket, step.choices, step.period_slots, step.sender),
+            *(links.next_slot, links.burst),
         )
         yield from self._listen(ticket, plan)
 
@@ -104,7 +148,17 @@ class Procedures:
         if done_ns:
             yield self._env.timeout(done_ns - self._links.now_ns)
             self._note(ticket, "measured")
-        yield from self._branch(ticket, plan, probing.REPORTING, self._report, self._receive)
+        if self._nodes.cells:
+            yield from self._branch(ticket, plan, probing.OUTSIDE, self._choose, self._conclude)
+        else:
+            yield from self._conclude(ticket, plan)
+
+    def _conclude(self, ticket: int, plan: Plan) -> ProcessGenerator:
+        return self._branch(ticket, plan, probing.REPORTING, self._report, self._receive)
+
+    def _choose(self, ticket: int, plan: Plan) -> ProcessGenerator:
+        """A user without access sends no report: its preamble will show the gNB which beam."""
+        return self._receive(ticket, plan, self._adopt)
 
     def _report(self, ticket: int, plan: Plan) -> ProcessGenerator:
         slot = self._links.next_slot
@@ -123,13 +177,13 @@ class Procedures:
         self._note(ticket, "reported")
         return self._receive(ticket, plan)
 
-    def _receive(self, ticket: int, plan: Plan) -> ProcessGenerator:
+    def _receive(self, ticket: int, plan: Plan, use: _Stage | None = None) -> ProcessGenerator:
         links = self._links
         switch_slot = links.next_slot + self._settings.switch_ms
-        probing.deliver(self._state, links.lists, ticket, links.rules.noise_dbm, switch_slot)
+        probing.deliver(self._state, links.lists, ticket, links.rules, switch_slot)
         if not plan.steps[0].use_strongest:
             return self._next(ticket, plan)
-        return self._branch(ticket, plan, probing.UNHEARD, self._stop, self._use)
+        return self._branch(ticket, plan, probing.UNHEARD, self._stop, use or self._use)
 
     def _use(self, ticket: int, plan: Plan) -> ProcessGenerator:
         return self._branch(ticket, plan, probing.SWITCHING, self._switch, self._adopt)
@@ -152,6 +206,9 @@ class Procedures:
 
     def _try_out(self, ticket: int, plan: Plan) -> ProcessGenerator:
         """Give the new beams one slot to confirm, so that the controller learns the outcome."""
+        return self._with_access(ticket, plan, self._confirm)
+
+    def _confirm(self, ticket: int, plan: Plan) -> ProcessGenerator:
         yield self._links.until(self._links.next_slot + 1)
         yield from self._stop(ticket, plan)
 

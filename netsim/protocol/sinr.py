@@ -83,19 +83,33 @@ def analog_sinr(
 ) -> None:
     """Fill `sinr[first:]` for one row, which hears tracking neighbours through its own beam."""
     link, role = links[row // 2], row % 2
-    sinr[first:] = 1
+    # Amplitudes are linear over the frame, so their summed power is a parabola.
+    level = slope = curve = 0.0
+    last, own_start, own_stop = -1, 0j, 0j
     for entry in range(couplings.offsets[row], couplings.offsets[row + 1]):
         other, index, end = couplings.heard[entry]
-        if links[other // 2].phase == TRACKING:
+        source = links[other // 2]
+        if source.phase == TRACKING:
             before, after = couplings.paths[index, frame], couplings.paths[index, frame + 1]
-            start = _radiated(tables, links[other // 2], other % 2, before, 1 - end)
-            start *= gain(tables, link.book[role], link.beam[role], before.end[end])
-            stop = _radiated(tables, links[other // 2], other % 2, after, 1 - end)
-            stop *= gain(tables, link.book[role], link.beam[role], after.end[end])
-            for offset in range(first, FRAME_SLOTS):
-                sinr[offset] += power(between(start, stop, offset))
+            if index != last:
+                own_start = gain(tables, link.book[role], link.beam[role], before.end[end])
+                own_stop = gain(tables, link.book[role], link.beam[role], after.end[end])
+                last = index
+            start = own_start * _radiated(tables, source, other % 2, before, 1 - end)
+            step = own_stop * _radiated(tables, source, other % 2, after, 1 - end) - start
+            weight = _weight(source, other % 2, link, role)
+            level, curve = level + weight * power(start), curve + weight * power(step)
+            slope += 2 * weight * (start.real * step.real + start.imag * step.imag)
     for offset in range(first, FRAME_SLOTS):
-        sinr[offset] = power(signal[offset]) / sinr[offset]
+        part = offset * (1 / FRAME_SLOTS)
+        unwanted = 1 + max(level + part * (slope + part * curve), 0.0)
+        sinr[offset] = link.boost[role] * power(signal[offset]) / unwanted
+
+
+@kernel
+def _weight(source: Record, source_role: int, link: Record, role: int) -> float:
+    """A cell's user interferes only in its turn, so it counts by that share of the time."""
+    return source.turn * source.send[source_role] * link.hear[role]
 
 
 @kernel
@@ -107,16 +121,15 @@ def _radiated(tables: BeamTables, link: Record, role: int, path: Record, end: in
 class Workspace(NamedTuple):
     """Scratch arrays for the digital receiver."""
 
-    rows: int  # of a panel
     directions: Array  # (path or interferer,) of DIRECTION
     forms: Array  # (knot, path or interferer, the same)
     amplitudes: Array  # (the two knots and then a slot, path)
 
     @classmethod
-    def sized(cls, rows: int, paths: int, interferers: int) -> Self:
+    def sized(cls, paths: int, interferers: int) -> Self:
         size = paths + interferers
         forms, amplitudes = np.zeros((2, size, size)), np.zeros((3, paths), complex)
-        return cls(rows, np.zeros(size, DIRECTION), forms, amplitudes)
+        return cls(np.zeros(size, DIRECTION), forms, amplitudes)
 
 
 @kernel
@@ -151,9 +164,10 @@ def digital_sinr(
                 direction: Record = work.directions[size]
                 sent = _radiated(tables, links[other // 2], other % 2, path, 1 - end)
                 direction.power = power(scaled(sent, path.end[end].element[codeword.panel]))
+                direction.power *= _weight(links[other // 2], other % 2, link, role)
                 direction.sine, direction.rise = path.end[end].sine, path.end[end].rise
                 size += direction.power > _FAINTEST
-        whiten(work.directions[:size], count, codeword.columns, work.rows, work.forms[knot])
+        whiten(work.directions[:size], count, codeword.columns, link.rows[role], work.forms[knot])
 
     now = work.amplitudes[2, :count]
     for offset in range(first, FRAME_SLOTS):
@@ -161,7 +175,7 @@ def digital_sinr(
             level = between(work.amplitudes[0, index], work.amplitudes[1, index], offset)
             now[index] = level * phasors[index, offset]
         start, stop = quadratic(work.forms[0], now), quadratic(work.forms[1], now)
-        sinr[offset] = start + (stop - start) * offset / FRAME_SLOTS
+        sinr[offset] = link.boost[role] * (start + (stop - start) * offset / FRAME_SLOTS)
 
 
 @kernel

@@ -12,6 +12,7 @@ from netsim.streams import Stream, stream_key
 from netsim.timebase import SUBCARRIER_HZ
 
 NEVER = -(2**40)  # a slot long past
+UNSENT, LOST, HEARD = range(3)  # what became of a message of random access
 
 # Fields of two are by role.
 LINK = np.dtype(
@@ -19,7 +20,14 @@ LINK = np.dtype(
         ("id", "i8"),
         ("node", "i8", (2,)),
         ("book", "i8", (2,)),
+        ("rows", "i8", (2,)),
+        ("send", "f8", (2,)),  # these two as in EQUIPMENT
+        ("hear", "f8", (2,)),
+        ("boost", "f8", (2,)),  # of the wanted SNR at that end: both of them
+        ("cell", "i8"),  # or -1
+        ("turn", "f8"),  # its part of the cell's time
         ("phase", "i8"),
+        ("epoch", "i8"),  # changes with the phase, and at a radio link failure
         ("beam", "i8", (2,)),  # for data
         ("direct", "f8"),  # scales the direct path's amplitude: see Simulator.block
         ("changed", "?"),  # its SINR, and that of links that hear it, must be worked out again
@@ -33,13 +41,22 @@ LINK = np.dtype(
         ("good_in_period", "?"),
         ("instances", "i8"),
         ("instance_slot", "i8"),
+        ("bad_since_slot", "i8"),  # where the first of those instances began
         ("trigger", "i8"),  # of the latest alignment: a place in TRIGGERS
+        # Random access. Links between vehicles always have it.
+        ("accessed", "?"),
+        ("message_slot", "i8"),
+        ("message", "i8"),  # counts from 0
+        ("completes", "?"),  # it gives access if it is heard
+        ("outcome", "i8"),
+        ("sync_lin", "f8"),  # the follower's mean SINR over the last frame
         # The running procedure. Links that keep in step share a ticket and one SimPy process.
         ("procedure", "i8"),  # 0 if none
         ("ticket", "i8"),
         ("working", "i8", (2,)),  # where it has got to, which may be too wide for data
         # Its present step.
         ("tries", "i8", (2,)),  # codewords; 0 where an end holds
+        ("sender", "i8"),  # the role that sends the probes
         ("probes", "i8"),
         ("sent", "i8"),
         ("first_slot", "i8"),
@@ -52,8 +69,9 @@ LINK = np.dtype(
         ("reported", "?"),
         ("probe_frame", "i8"),
         ("frame_probes", "i8"),  # CSI-RS sent in that frame
-        # A lead's choice that follows a report waits for the switch delay.
+        # A sender's choice that follows a report waits for the switch delay.
         ("switch_slot", "i8"),
+        ("switch_role", "i8"),
         ("held_beam", "i8"),
         ("held_slot", "i8"),
         # News for the controller.
@@ -79,9 +97,8 @@ class Rules(NamedTuple):
     error_db: float
     probe_key: int
     quality_key: int
-    rows: int
     digital: bool
-    ssb_per_burst: int
+    report_beams: int  # 0 for all of them, unquantised
     failure_period_slots: int
     failure_count: int
     failure_timer_slots: int
@@ -97,9 +114,8 @@ class Rules(NamedTuple):
             error_db=protocol.measurement_error_db,
             probe_key=stream_key(seed, Stream.PROBES),
             quality_key=stream_key(seed, Stream.QUALITY),
-            rows=radio.rows,
             digital=radio.receiver == "digital",
-            ssb_per_burst=protocol.ssb_per_burst,
+            report_beams=scenario.access.report_beams * (scenario.links.kind == "v2i"),
             failure_period_slots=protocol.failure_period_ms,
             failure_count=protocol.failure_count,
             failure_timer_slots=protocol.failure_timer_periods * protocol.failure_period_ms,
@@ -107,28 +123,30 @@ class Rules(NamedTuple):
 
 
 class Measurements(NamedTuple):
-    """Each array is (seat, role, as many as the largest codebook)."""
+    """The first four are (seat, role, as many as the largest codebook)."""
 
     listed: Array  # the controller's codewords for `Listed` steps, ended by -1
     tried: Array  # the present step's codewords
     heard_db: Array  # the best SNR measured on each of those
     unseen_dbm: Array  # by codeword: results that the controller has yet to see
+    sent: Array  # (1,): the probes of all links so far
 
     @classmethod
     def empty(cls, seats: int, codewords: int) -> Self:
         shape = (seats, 2, codewords)
         listed, tried = np.full((2, *shape), -1, np.int32)
-        return cls(listed, tried, *np.full((2, *shape), np.nan, np.float32))
+        heard_db, unseen_dbm = np.full((2, *shape), np.nan, np.float32)
+        return cls(listed, tried, heard_db, unseen_dbm, np.zeros(1, int))
 
 
-def fresh_link(books: tuple[int, int]) -> Array:
+def fresh_link() -> Array:
     link = np.zeros((), LINK)
-    link["phase"], link["book"] = IDLE, books
-    link["direct"] = 1
+    link["phase"] = IDLE
+    link["direct"] = link["turn"] = 1
     link["sinr_db"] = np.nan
-    link["new"] = link["changed"] = True
+    link["new"] = link["changed"] = link["accessed"] = True
     for name in ("beam", "working", "held_beam", "best_frame"):
         link[name] = -1
-    for name in ("instance_slot", "report_slot", "switch_slot"):
+    for name in ("instance_slot", "report_slot", "switch_slot", "message_slot"):
         link[name] = NEVER
     return link

@@ -56,6 +56,16 @@ def element_amplitude(azimuth_rad: float, elevation_rad: float) -> float:
 
 
 @kernel
+def tilted(azimuth_rad: float, elevation_rad: float, tilt_rad: float) -> tuple[float, float]:
+    """A direction as a panel that leans forwards sees it (TR 38.901 7.1)."""
+    level, up = math.cos(elevation_rad), math.sin(elevation_rad)
+    ahead, left = level * math.cos(azimuth_rad), level * math.sin(azimuth_rad)
+    cos, sin = math.cos(tilt_rad), math.sin(tilt_rad)
+    rise = min(1.0, max(-1.0, ahead * sin + up * cos))
+    return math.atan2(left, ahead * cos - up * sin), math.asin(rise)
+
+
+@kernel
 def aim(
     arrival: Record, azimuth_rad: float, elevation_rad: float, rows: int, isotropic: bool
 ) -> None:

@@ -110,8 +110,8 @@ def strongest_pair(
             if 4 * ceiling < best_power:
                 continue
             beams = (
-                _strongest(tables, books[0], path.end[0]),
-                _strongest(tables, books[1], path.end[1]),
+                strongest_beam(tables, books[0], path.end[0]),
+                strongest_beam(tables, books[1], path.end[1]),
             )
             if beams != best or best_power < 0:
                 found = mean_power(tables, paths, direct, books, beams)
@@ -121,7 +121,7 @@ def strongest_pair(
 
 
 @kernel
-def _strongest(tables: BeamTables, book: int, arrival: Record) -> int:
+def strongest_beam(tables: BeamTables, book: int, arrival: Record) -> int:
     place = int((arrival.sine + 1.0) * 0.5 * (tables.strongest.shape[2] - 1) + 0.5)
     front, rear = tables.strongest[book, FRONT, place], tables.strongest[book, REAR, place]
     if front < 0 or rear < 0:

@@ -91,6 +91,8 @@ class Codebook:
         return beam
 
     def _remembered(self, find: Callable[..., Array], beam: int, count: int) -> Array:
+        if beam == NO_BEAM:
+            return np.empty(0, int)
         if (found := self._relatives.get((find, beam, count))) is None:
             found = self._relatives[find, beam, count] = find(self, self._checked(beam), count)
             found.setflags(write=False)
@@ -130,17 +132,31 @@ class Codebook:
 
 
 @cache
-def multilevel_codebook(columns: int) -> Codebook:
+def codebook_of(beams: str | int | tuple[float, ...], columns: int, sector: bool) -> Codebook:
+    """What the key `beams` asks for. A count spans a sector's 120 degrees, or a vehicle's 360."""
+    if isinstance(beams, str):
+        return multilevel_codebook(columns, 1) if sector else multilevel_codebook(columns)
+    if isinstance(beams, int):
+        azimuth_rad = np.radians(120 if sector else 360) * (0.5 - (np.arange(beams) + 0.5) / beams)
+    else:
+        azimuth_rad = np.radians(beams)
+    panel = np.cos(azimuth_rad) < -1e-9
+    weights = steering(columns, np.sin(azimuth_rad - np.pi * panel))
+    return Codebook.from_weights(weights, panel.astype(int), azimuth_rad)
+
+
+@cache
+def multilevel_codebook(columns: int, panels: int = 2) -> Codebook:
     """The V2V paper's codebook (eq. 7, with each beam centred on its sector), on both panels.
 
     Codewords 0 to 119 are the front panel's levels 3 to 6, each from left to right; 120 to 239
-    are the rear panel's; the last 12 are levels 1 and 2.
+    are the rear panel's; the last 12 are levels 1 and 2. A gNB's has the front panel alone.
     """
     panel, level, sector = np.transpose(
         [
             (panel, level, sector)
             for levels in (DATA_LEVELS, SEARCH_LEVELS)
-            for panel in (FRONT, REAR)
+            for panel in (FRONT, REAR)[:panels]
             for level in levels
             for sector in range(2**level)
         ]

@@ -6,14 +6,15 @@ NEW, INTERFERENCE, BLOCKAGE, MISALIGNMENT, RANGE = range(len(TRIGGERS))
 
 
 class Alignment(NamedTuple):
-    """A link's wait for its first data slot, after forming or after a beam failure."""
+    """A link's wait for its first data slot, after forming, a handover or a failure."""
 
     link: int
     lead: str
     follower: str
     distance_m: float  # when the pair formed
-    cause: str  # "new" or "failure"
+    cause: str  # "new", "failure", "handover" or "radio_link_failure"
     trigger: str  # one of TRIGGERS
     start_ms: int
     latency_ms: int
     finished: bool  # false if the pair or the run ended first
+    detection_ms: int | None  # of a beam failure: from its first bad period to `start_ms`

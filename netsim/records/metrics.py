@@ -7,6 +7,7 @@ import numpy as np
 
 from netsim.compiled import Array, kernel
 from netsim.records.alignments import Alignment
+from netsim.records.packets import PacketCounts
 from netsim.records.slots import IDLE, TRACKING, SlotLog
 from netsim.timebase import SLOT_SYMBOLS
 
@@ -26,9 +27,12 @@ class Metric(ABC):
 
 
 class Tally:
-    def __init__(self, seats: int) -> None:
-        self.pair_slots = self._tracking_slots = self._good_slots = self._symbols = 0
-        self._bits = self._loss_db = 0.0
+    def __init__(self, seats: int = 0, top_k: int = 1, budget_ms: int = 1) -> None:
+        self.pair_slots = self._tracking_slots = self._good_slots = self.probes = 0
+        self._bits = self._loss_db = self._symbols = 0.0
+        self.sweep_probes = 0.0  # that a sweep of the leads' narrowest beams would have needed
+        self.ranks = np.zeros(top_k + 1, int)
+        self.packets = PacketCounts.empty(budget_ms)
         self._outages_ms: list[int] = []
         self._seats = np.zeros(seats, _SEAT)
 
@@ -38,18 +42,25 @@ class Tally:
         self.pair_slots += int(np.count_nonzero(alive))
         self._tracking_slots += int(np.count_nonzero(tracking))
         self._good_slots += int(np.count_nonzero(good))
-        self._symbols += int(log.symbols.sum())
+        self._symbols += float(log.symbols.sum())
         self._bits += float(log.efficiency_bps_hz.sum()) / 2
         self._loss_db += float((log.beam_loss_db * tracking).sum())
 
         lengths = np.empty(good.size + len(good), int)
         self._outages_ms += lengths[: _end_outages(lengths, self._seats, log, good)].tolist()
 
-    def metrics(self, alignments: Sequence[Alignment]) -> dict[str, float | None]:
+    def metrics(
+        self, alignments: Sequence[Alignment], queued: int | None
+    ) -> dict[str, float | None]:
+        """`queued` is None where there is no packet traffic."""
         outages_ms = self._outages_ms + [ms for ms in self._seats["outage_slots"].tolist() if ms]
         first = [it for it in alignments if it.cause == "new"]
-        first_ms = [it.latency_ms for it in first]
-        recovery_ms = [it.latency_ms for it in alignments if it.cause == "failure"]
+        first_ms, recovery_ms, handover_ms, reestablishment_ms = (
+            [it.latency_ms for it in alignments if it.cause == cause]
+            for cause in ("new", "failure", "handover", "radio_link_failure")
+        )
+        detection_ms = [it.detection_ms for it in alignments if it.detection_ms is not None]
+        ranked, spent = int(self.ranks.sum()), _ratio(self.probes, float(self.sweep_probes))
         return {
             "spectral_efficiency_bps_hz": _ratio(self._bits, self.pair_slots),
             "tracking_accuracy": _ratio(self._good_slots, self.pair_slots),
@@ -64,7 +75,16 @@ class Tally:
             "beam_failures": len(recovery_ms),
             "overhead_fraction": _ratio(self._symbols, self.pair_slots * SLOT_SYMBOLS),
             "beam_loss_db": _ratio(self._loss_db, self._tracking_slots),
-        }
+            "top1_accuracy": _ratio(int(self.ranks[0]), ranked),
+            "top_k_accuracy": _ratio(int(self.ranks[:-1].sum()), ranked),
+            "reference_signal_saving": None if spent is None else 1 - spent,
+            "failure_detection_p50_ms": _percentile(detection_ms, 50),
+            "handovers": len(handover_ms),
+            "handover_latency_p50_ms": _percentile(handover_ms, 50),
+            "handover_latency_p95_ms": _percentile(handover_ms, 95),
+            "radio_link_failures": len(reestablishment_ms),
+            "reestablishment_latency_p50_ms": _percentile(reestablishment_ms, 50),
+        } | self.packets.metrics(None if queued is None else self.pair_slots, queued or 0)
 
 
 @kernel
@@ -84,7 +104,7 @@ def _end_outages(lengths: Array, seats: Array, log: SlotLog, good: Array) -> int
     return count
 
 
-def _ratio(total: float, count: int) -> float | None:
+def _ratio(total: float, count: float) -> float | None:
     return total / count if count else None
 
 

@@ -11,10 +11,11 @@ from netsim.errors import InputError, suggest
 KINDS = ("beams", "slots", "log")
 FORMAT = 1
 _PART_BYTES = 16_000_000
+_scanned: set[object] = set()  # folders that a lazy table may yet read, kept until exit
 
 
 class Recordings:
-    """The parts of a whole comparison, which are deleted with this object."""
+    """The parts of a whole comparison, which are deleted with this object unless scanned."""
 
     def __init__(self, kinds: Sequence[str]) -> None:
         for kind in kinds:
@@ -26,11 +27,15 @@ class Recordings:
     def scan(self, kind: str) -> pl.LazyFrame:
         if kind not in self.folders:
             raise InputError(f"'{kind}' was not recorded; pass record=['{kind}']")
+        _scanned.add(self._scratch)
+        return self._parts(kind)
+
+    def _parts(self, kind: str) -> pl.LazyFrame:
         return pl.scan_parquet(sorted(self.folders[kind].glob(f"{kind}-*")), glob=False)
 
     def write(self, folder: Path) -> None:
         for kind in self.folders:
-            self.scan(kind).sink_parquet(
+            self._parts(kind).sink_parquet(
                 folder / f"{kind}.parquet",
                 row_group_size=20_000,
                 metadata={"netsim_format": str(FORMAT)},

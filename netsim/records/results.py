@@ -10,10 +10,13 @@ from typing import Any, get_type_hints
 
 import polars as pl
 
+from netsim.compiled import Array
 from netsim.records.alignments import Alignment
+from netsim.records.packets import BIN_M, DELIVERED, MADE, verdict
 from netsim.records.recordings import Recordings
 from netsim.records.slots import Timeline
 from netsim.records.statistics import estimate, paired_difference
+from netsim.scenario.packets import REQUIREMENTS
 from netsim.scenario.settings import Scenario
 
 SUMMARY_FORMAT = 1
@@ -32,6 +35,8 @@ class Run:
     metrics: dict[str, float | None]
     alignments: list[Alignment]
     timeline: Timeline | None
+    packets_by_distance: Array
+    notes: list[str]  # of models used outside their valid ranges
     simulated_s: float
     pair_slots: int
     simulate_s: float
@@ -65,6 +70,8 @@ class Results:
             "simulated_s": next(iter(self.runs.values()))[0].simulated_s,
             "baseline": self.baseline,
             "sees_truth": [name for name, runs in self.runs.items() if runs[0].sees_truth],
+            "notes": self.notes,
+            "requirement": self._requirement(),
             "controllers": {
                 name: {metric: self._statistics(name, metric) for metric in runs[0].metrics}
                 for name, runs in self.runs.items()
@@ -87,11 +94,34 @@ class Results:
             for run in runs
             for alignment in run.alignments
         ]
-        schema = {"controller": str, "seed": int} | get_type_hints(Alignment)
+        schema = (
+            {"controller": str, "seed": int} | get_type_hints(Alignment) | {"detection_ms": int}
+        )
+        return pl.DataFrame(rows, schema=schema, orient="row")
+
+    @property
+    def notes(self) -> list[str]:
+        """The models that were used outside their valid ranges."""
+        runs = next(iter(self.runs.values()))
+        return list(dict.fromkeys(note for run in runs for note in run.notes))
+
+    @cached_property
+    def reception(self) -> pl.DataFrame:
+        """Packets made and delivered, in 10 m bins that start at `distance_m`."""
+        rows = [
+            (name, run.seed, BIN_M * place, counts[MADE], counts[DELIVERED])
+            for name, runs in self.runs.items()
+            for run in runs
+            for place, counts in enumerate(run.packets_by_distance.tolist())
+            if counts[MADE]
+        ]
+        schema = {"controller": str} | dict.fromkeys(
+            ("seed", "distance_m", "made", "delivered"), int
+        )
         return pl.DataFrame(rows, schema=schema, orient="row")
 
     def scan(self, kind: str) -> pl.LazyFrame:
-        """A table that was recorded: `beams`, `slots` or `log`. It lasts as long as this object."""
+        """A table that was recorded: `beams`, `slots` or `log`."""
         return self.recordings.scan(kind)
 
     def to_json(self) -> str:
@@ -100,10 +130,19 @@ class Results:
     def write_tables(self, folder: Path) -> None:
         # A leading apostrophe keeps a spreadsheet from running a name as a formula.
         as_text = pl.col(pl.String).str.replace(r"^(\s*[=+\-@]|[\t\r])", "'$1")
-        table = self.alignments.with_columns(as_text)
-        table.write_csv(folder / "alignments.csv", float_precision=2)
+        for name, table in (("alignments", self.alignments), ("reception", self.reception)):
+            table.with_columns(as_text).write_csv(folder / f"{name}.csv", float_precision=2)
         self.recordings.write(folder)
         (folder / "summary.json").write_text(self.to_json() + "\n", "utf-8")
+
+    def _requirement(self) -> dict[str, Any] | None:
+        if (name := self.scenario.packets.requirement) is None:
+            return None
+        verdicts = {
+            controller: verdict(name, [run.packets_by_distance for run in runs])
+            for controller, runs in self.runs.items()
+        }
+        return {"name": name, **REQUIREMENTS[name]._asdict(), "controllers": verdicts}
 
     def _statistics(self, controller: str, metric: str) -> dict[str, Any]:
         def per_seed(name: str) -> list[float | None]:

@@ -22,6 +22,7 @@ class SlotLog(NamedTuple):
     sinr_lin: Array  # (seat, receiving role, slot); while aligning, what data would get
     symbols: Array  # (seat, slot): spent on probes and reports
     beam_loss_db: Array  # (seat, slot), while tracking
+    share: Array  # (seat, slot): of the slot, what carries its data
 
     @classmethod
     def empty(cls, first_slot: int, link: Array, threshold_lin: float) -> Self:
@@ -33,8 +34,9 @@ class SlotLog(NamedTuple):
             phase=np.zeros(both, np.int8),
             beam=np.zeros(each, np.int32),
             sinr_lin=np.zeros(each, np.float32),
-            symbols=np.zeros(both, np.int8),
+            symbols=np.zeros(both, np.float32),
             beam_loss_db=np.zeros(both, np.float32),
+            share=np.zeros(both, np.float32),
         )
 
     @property
@@ -57,7 +59,7 @@ class SlotLog(NamedTuple):
     def part(self, seats: Array, first_slot: int, slots: int) -> Self:
         """The same log, for some seats and a span of its slots."""
         span = slice(first_slot - self.first_slot, first_slot - self.first_slot + slots)
-        arrays = (self.phase, self.beam, self.sinr_lin, self.symbols, self.beam_loss_db)
+        arrays = (self.phase, self.beam, self.sinr_lin, self.symbols, self.beam_loss_db, self.share)
         parts = (values[..., span][seats] for values in arrays)
         return type(self)(first_slot, self.threshold_lin, self.link[seats], *parts)
 

@@ -1,12 +1,16 @@
 """Figures, each returned as a matplotlib Figure."""
 
+from typing import Any
+
 import numpy as np
 import polars as pl
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.ticker import FuncFormatter
 
+from netsim.records.packets import BIN_M
 from netsim.records.results import Results
 from netsim.records.slots import ALIGNING
 
@@ -15,16 +19,18 @@ _SHADE = "0.85"
 
 
 def latency_figure(results: Results) -> Figure:
-    """The distributions of alignment and recovery latency, with all seeds pooled."""
+    """The distributions of alignment, recovery and handover latency, with all seeds pooled."""
     figure = Figure(figsize=(9, 4), layout="constrained")
-    panels = figure.subplots(1, 2, sharex=True, sharey=True)
     titles = {"new": "Alignment of a new pair", "failure": "Recovery from beam failure"}
+    if results.scenario.links.kind == "v2i":
+        titles["handover"] = "Handover"
+    panels = figure.subplots(1, len(titles), sharex=True, sharey=True)
     for axes, (cause, title) in zip(panels, titles.items(), strict=True):
         events = results.alignments.filter(pl.col("cause") == cause)
         for index, name in enumerate(results.runs):
             latency_ms = events.filter(pl.col("controller") == name)["latency_ms"].to_numpy()
             if len(latency_ms):
-                axes.ecdf(latency_ms, color=f"C{index}", linestyle=_STYLES[index % len(_STYLES)])
+                axes.ecdf(latency_ms, **_style(index))
         if events.is_empty():
             _say(axes, "None happened")
         axes.set(title=title, xlabel="Latency (ms)", xscale="log", ylim=(0, 1.02))
@@ -32,14 +38,35 @@ def latency_figure(results: Results) -> Figure:
         axes.grid(alpha=0.3, which="both")
     longest_ms = results.alignments["latency_ms"].to_numpy().max(initial=100)
     panels[0].set(ylabel="Share at or below", xlim=(0.8, 1.2 * longest_ms))
-
-    lines = [
-        panels[0].plot([], color=f"C{index}", linestyle=_STYLES[index % len(_STYLES)])[0]
-        for index in range(len(results.runs))
-    ]
-    labels = [_label(results, name) for name in results.runs]
-    figure.legend(lines, labels, loc="outside lower center", ncols=5, frameon=False)
+    _add_legend(figure, results)
     return figure
+
+
+def reception_figure(results: Results) -> Figure:
+    """The share of packets that arrive in time against distance, with all seeds pooled."""
+    figure = Figure(figsize=(9, 4), layout="constrained")
+    axes = figure.subplots()
+    for index, name in enumerate(results.runs):
+        rows = results.reception.filter(pl.col("controller") == name).drop("controller")
+        bins = rows.group_by("distance_m").sum().sort("distance_m")
+        ratio = 100 * bins["delivered"] / bins["made"]
+        axes.plot(bins["distance_m"] + BIN_M / 2, ratio, marker=".", **_style(index))
+    if results.reception.is_empty():
+        _say(axes, "No packets")
+    axes.set(xlabel="Distance (m)", ylabel="Packets received in time (%)", xlim=(0, None))
+    axes.grid(alpha=0.3)
+    _add_legend(figure, results)
+    return figure
+
+
+def _style(index: int) -> dict[str, Any]:
+    return {"color": f"C{index}", "linestyle": _STYLES[index % len(_STYLES)]}
+
+
+def _add_legend(figure: Figure, results: Results) -> None:
+    lines = [Line2D([], [], **_style(index)) for index in range(len(results.runs))]
+    labels = [_label(results, name) for name in results.runs]
+    figure.legend(lines, labels, loc="outside lower center", ncols=3, frameon=False)
 
 
 def link_figure(results: Results) -> Figure:

@@ -15,7 +15,15 @@ _HEADLINE = {
     "alignment_latency_p95_ms": ("Alignment\n95th pct\nms", 1, 1),
     "spectral_efficiency_bps_hz": ("Spectral\nefficiency\nbit/s/Hz", 1, 2),
     "tracking_accuracy": ("Tracking\naccuracy\n%", 100, 1),
+    "packet_reception_ratio": ("Packets\nin time\n%", 100, 1),
     "overhead_fraction": ("Overhead\n%", 100, 2),
+}
+_CELLS = {
+    "handovers": ("Handovers", 1, 0),
+    "handover_latency_p50_ms": ("Handover\nmedian\nms", 1, 1),
+    "beam_failures": ("Beam\nfailures", 1, 0),
+    "recovery_latency_p50_ms": ("Recovery\nmedian\nms", 1, 1),
+    "radio_link_failures": ("Radio link\nfailures", 1, 1),
 }
 
 
@@ -39,9 +47,24 @@ def summary_table(results: Results) -> RenderableType:
                 others = [name for name in controllers if name != baseline]
                 parts.append(Text(f"Paired difference from {baseline}", "bold"))
                 parts.append(_side_by_side(summary, others, columns, paired=True))
+        if results.scenario.links.kind == "v2i":
+            parts.append(_side_by_side(summary, list(controllers), _CELLS, paired=False))
+    if summary["requirement"]:
+        parts += _verdicts(summary["requirement"])
     if summary["sees_truth"]:
         parts.append(Text("* Sees the truth. It bounds the wanted signal, not the SINR.", "dim"))
     return Group(*parts)
+
+
+def _verdicts(needed: dict[str, Any]) -> list[Text]:
+    within = f", out to {needed['range_m']} m" if needed["range_m"] else ""
+    goal = f"{100 * needed['reliability']:g}% within {needed['latency_ms']} ms{within}"
+    lines = [Text(f"TS 22.186 {needed['name']}: {goal}", "bold")]
+    for name, it in needed["controllers"].items():
+        outcome = {True: "met", False: "not met", None: f"not shown, as {it['reason']}"}[it["met"]]
+        share = "" if it["reliability"] is None else f"{100 * it['reliability']:.4f}%, "
+        lines.append(Text(f" {name}: {share}{outcome}"))
+    return lines
 
 
 def _label(summary: dict[str, Any], name: str) -> Text:
@@ -51,7 +74,7 @@ def _label(summary: dict[str, Any], name: str) -> Text:
 def _side_by_side(
     summary: dict[str, Any], names: list[str], columns: _Columns, *, paired: bool
 ) -> Table:
-    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
+    table = Table(box=box.SIMPLE_HEAD, padding=0)
     table.add_column("Controller", overflow="fold")
     for heading, _, _ in columns.values():
         table.add_column(Text(heading), justify="right", overflow="fold")
@@ -70,7 +93,8 @@ def _every_metric(summary: dict[str, Any]) -> Table:
     table = Table("Metric", box=box.SIMPLE_HEAD, pad_edge=False)
     table.add_column(_label(summary, name), justify="right")
     for metric, value in metrics.items():
-        coarse = metric.endswith(("_ms", "alignments", "failures"))
+        coarse = metric.endswith(("_ms", "alignments", "failures", "handovers"))
+        coarse |= metric.startswith("packets_")
         table.add_row(Text(metric), _cell(value, 1, 1 if coarse else 4))
     return table
 

@@ -3,23 +3,19 @@
 import tomllib
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-from pydantic import BaseModel, ValidationError
+from pydantic import ValidationError
 
 from netsim.errors import InputError, suggest
 from netsim.folders import MODEL_CARD, SHIPPED_MODELS, bundled_folder, expand_home
+from netsim.scenario.complaints import Layer, explain
 from netsim.scenario.settings import Scenario
 
 DEFAULT = "highway"
 MAX_DEPTH = 32
 MAX_BYTES = 1_000_000
 _SOURCES = ("road", "sumocfg", "trace")
-
-
-class _Layer(NamedTuple):
-    origin: str
-    keys: dict[str, Any]
 
 
 def bundled_scenarios() -> dict[str, Path]:
@@ -31,13 +27,13 @@ def load_scenario(
 ) -> Scenario:
     """Load a TOML file or a bundled name, with overrides such as `{"radio.carrier_ghz": 60}`."""
     if isinstance(scenario, Scenario):
-        layers = [_Layer(scenario.name, scenario.model_dump(exclude_none=True))]
+        layers = [Layer(scenario.name, scenario.model_dump(exclude_none=True))]
     else:
         layers = _read_layers(_find(str(scenario), Path(), ""), ())
     if overrides and "extends" in overrides:
         raise InputError("--set: extends works only in a file; name that scenario instead")
     if overrides:
-        layers.append(_Layer("--set", _anchored(_nested(overrides), Path())))
+        layers.append(Layer("--set", _anchored(_nested(overrides), Path())))
     merged: dict[str, Any] = {}
     for layer in layers:
         _drop_replaced_source(merged, layer.keys)
@@ -45,7 +41,7 @@ def load_scenario(
     try:
         return Scenario.model_validate(merged)
     except ValidationError as error:
-        raise InputError(_explain(error.errors()[0], layers)) from None
+        raise InputError(explain(error.errors()[0], layers)) from None
 
 
 def parse_overrides(assignments: Iterable[str]) -> dict[str, Any]:
@@ -73,7 +69,7 @@ def _find(name: str, folder: Path, context: str) -> Path:
     raise InputError(f"{context}{path}: no such scenario file.{hint}")
 
 
-def _read_layers(path: Path, extended_by: tuple[Path, ...]) -> list[_Layer]:
+def _read_layers(path: Path, extended_by: tuple[Path, ...]) -> list[Layer]:
     if path.resolve() in extended_by:
         raise InputError(f"{path}: extends leads back to this file")
     if len(extended_by) > MAX_DEPTH:
@@ -82,7 +78,7 @@ def _read_layers(path: Path, extended_by: tuple[Path, ...]) -> list[_Layer]:
     if not keys:
         raise InputError(f'{path}: the file has no keys; start it with extends = "{DEFAULT}"')
     parent = keys.pop("extends", DEFAULT)
-    layer = _Layer(str(path), _anchored({"name": path.stem} | keys, path.parent))
+    layer = Layer(str(path), _anchored({"name": path.stem} | keys, path.parent))
     if path == bundled_scenarios()[DEFAULT]:
         return [layer]
     if not isinstance(parent, str):
@@ -152,6 +148,10 @@ def _anchored(keys: dict[str, Any], folder: Path) -> dict[str, Any]:
     for key in ("sumocfg", "trace"):
         if isinstance(mobility.get(key), str | Path):
             mobility[key] = absolute(mobility[key])
+    around = _table(keys, "surroundings")
+    for key in ("buildings", "scatterers"):
+        if isinstance(around.get(key), str | Path) and around[key] not in ("auto", "none"):
+            around[key] = absolute(around[key])
     for label in labels:
         if "use" in _table(labels, label):
             labels[label]["use"] = plugin(labels[label]["use"])
@@ -160,41 +160,3 @@ def _anchored(keys: dict[str, Any], folder: Path) -> dict[str, Any]:
     if isinstance(keys.get("compare"), list):
         keys["compare"] = [plugin(name) for name in keys["compare"]]
     return keys
-
-
-def _explain(error: Mapping[str, Any], layers: list[_Layer]) -> str:
-    """Turn pydantic's complaint into one that names the file, the key and the cure."""
-    place = [part for part in error["loc"][:2] if isinstance(part, str)]
-    key = ".".join(place)
-    origin = next(layer.origin for layer in reversed(layers) if _holds(layer.keys, place))
-    if error["type"] == "extra_forbidden":
-        return f"{origin}: unknown key '{key}'. {_nearest_key(place)}"
-    if error["type"] == "value_error":
-        return f"{origin}: {key + ': ' if key else ''}{error['ctx']['error']}"
-    if key == "radio.channels":
-        return f'{origin}: {key} must be from 1 to 10,000, or "per-vehicle", not {error["input"]!r}'
-    if error["type"] in ("model_type", "dict_type"):
-        return f"{origin}: {key} must be a table, written [{key}]"
-    if error["type"] in ("tuple_type", "too_long", "missing") and key != "compare":
-        return f"{origin}: {key} must be two numbers, written [lowest, highest]"
-    return f"{origin}: {key}: {error['msg'].replace('Input', 'it')}, not {error['input']!r}"
-
-
-def _holds(keys: dict[str, Any], place: list[str]) -> bool:
-    return not place or (place[0] in keys and _holds(_table(keys, place[0]), place[1:]))
-
-
-def _nearest_key(place: list[str]) -> str:
-    sections = {
-        name: list(field.annotation.model_fields)
-        for name, field in Scenario.model_fields.items()
-        if isinstance(field.annotation, type) and issubclass(field.annotation, BaseModel)
-    }
-    for section, keys in sections.items():
-        if place[-1] in keys:
-            return f"Did you mean '{section}.{place[-1]}'?"
-    if len(place) == 1:
-        return suggest(place[0], ["extends", *Scenario.model_fields])
-    if place[-1] in ("extends", *Scenario.model_fields):
-        return f"'{place[-1]}' belongs at the top of the file, above the first [table]."
-    return suggest(place[1], sections[place[0]])

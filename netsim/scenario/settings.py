@@ -1,50 +1,45 @@
 """The keys of a scenario and their limits. `scenarios/highway.toml` holds the defaults."""
 
-import math
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, PlainSerializer, model_validator
-from pydantic.functional_validators import BeforeValidator
+from pydantic import Field, model_validator
 
+from netsim.scenario.cells import Access, Gnb, Handover, Site
+from netsim.scenario.packets import Packets
+from netsim.scenario.section import (
+    LAX,
+    Amount,
+    BeamSet,
+    Columns,
+    Coordinate,
+    Decibels,
+    Element,
+    Height,
+    Positive,
+    Power,
+    Probability,
+    Rows,
+    Section,
+    Spread,
+    Unlimited,
+)
 from netsim.timebase import FRAME_SLOTS, SLOT_S
 
 MAX_SEED = 2**31 - 1
 SSB_PERIODS_MS = (5, 10, 20, 40, 80, 160)  # TS 38.213 4.1
 
-Probability = Annotated[float, Field(ge=0, le=1)]
-Amount = Annotated[float, Field(ge=0, le=1e6)]
-Positive = Annotated[float, Field(gt=0, le=1e6)]
-Decibels = Annotated[float, Field(ge=-200, le=200)]
-Spread = Annotated[float, Field(ge=0, le=50)]
-# JSON has no infinity, so a summary spells it "inf".
-Unlimited = Annotated[
-    float,
-    Field(gt=0, allow_inf_nan=True),
-    BeforeValidator(lambda value: math.inf if value == "inf" else value),
-    PlainSerializer(lambda value: "inf" if value == math.inf else value, when_used="json"),
-]
-_LAX = Field(strict=False)  # TOML gives lists for tuples, and strings for paths
 _PathCount = Annotated[int, Field(ge=0, le=32)]
+_Point = Annotated[tuple[Coordinate, Coordinate, Coordinate], LAX]
 
 
-class _Section(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", strict=True, allow_inf_nan=False)
-
-    def _require_rising(self, *keys: str) -> None:
-        for key in keys:
-            span = getattr(self, key)
-            if span and span[0] > span[1]:
-                raise ValueError(f"{key} must be [lowest, highest], not {list(span)}")
-
-
-class Mobility(_Section):
-    road: Literal["highway"] | None = None
-    sumocfg: Annotated[Path, _LAX] | None = None
-    trace: Annotated[Path, _LAX] | None = None
+class Mobility(Section):
+    road: Literal["highway", "platoon", "city"] | None = None
+    sumocfg: Annotated[Path, LAX] | None = None
+    trace: Annotated[Path, LAX] | None = None
     warmup_s: float = Field(0, ge=0, le=86_400)
     vehicles_per_hour: float | None = Field(None, ge=0, le=100_000)
-    speed_mps: Annotated[tuple[Positive, Positive], _LAX] | None = None
+    speed_mps: Annotated[tuple[Positive, Positive], LAX] | None = None
     truck_share: Probability | None = None
     exit_share: Probability | None = None
 
@@ -63,13 +58,16 @@ class Mobility(_Section):
         return self
 
 
-class Links(_Section):
-    kind: Literal["v2v"]
+class Links(Section):
+    kind: Literal["v2v", "v2i"]
     max_pairs: int = Field(ge=0, le=10_000)
     min_distance_m: Amount
     max_distance_m: Positive
     end_when_closer: bool
     mean_life_s: Unlimited
+    partner: Literal["random", "nearest"]
+    min_length_m: Amount
+    top_k: int = Field(ge=1, le=256)
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -81,14 +79,16 @@ class Links(_Section):
         return self
 
 
-class Radio(_Section):
+class Radio(Section):
     carrier_ghz: float = Field(ge=24, le=71)
     bandwidth_mhz: float = Field(ge=1, le=2000)
-    tx_power_dbm: float = Field(ge=-100, le=100)
+    tx_power_dbm: Power
     noise_figure_db: Spread
-    columns: int = Field(ge=1, le=256)
-    rows: int = Field(ge=1, le=64)
-    element: Literal["3gpp", "isotropic"]
+    columns: Columns
+    rows: Rows
+    element: Element
+    beams: BeamSet
+    antenna_height_m: Literal["roof"] | Height
     receiver: Literal["analog", "digital"]
     max_sinr_db: Unlimited
     threshold_db: Decibels
@@ -104,16 +104,18 @@ class Radio(_Section):
         return self
 
 
-class Channel(_Section):
-    path_loss: Literal["highway", "free-space"]
+class Channel(Section):
+    path_loss: Literal["highway", "urban", "umi", "uma", "rma", "free-space"]
     oxygen: bool
     shadowing_db: Spread
     shadowing_distance_m: Positive
-    nlos_paths: Annotated[tuple[_PathCount, _PathCount], _LAX]
-    nlos_loss_db: Annotated[tuple[Decibels, Decibels], _LAX]
+    paths: Literal["random", "geometric"]
+    ground_reflection: bool
+    nlos_paths: Annotated[tuple[_PathCount, _PathCount], LAX]
+    nlos_loss_db: Annotated[tuple[Decibels, Decibels], LAX]
     nlos_elevation_deg: float = Field(ge=0, le=90)
     nlos_life_s: Positive
-    blockage: Literal["vehicles", "two-state", "none"]
+    blockage: Literal["vehicles", "two-state", "statistical", "none"]
     blocked_fraction: Probability
     blocked_mean_ms: float = Field(ge=FRAME_SLOTS, le=1e6)
 
@@ -129,7 +131,16 @@ class Channel(_Section):
         return self
 
 
-class Protocol(_Section):
+class Surroundings(Section):
+    buildings: Literal["auto", "none"] | Annotated[Path, LAX] = Field(union_mode="left_to_right")
+    building_height_m: Height
+    scatterers: Annotated[tuple[_Point, ...], LAX] | Annotated[Path, LAX]
+    scatterer_loss_db: Decibels
+    reach_m: Amount
+
+
+class Protocol(Section):
+    ssb_case: Literal["D", "E", "F", "G"]
     ssb_period_ms: Literal[5, 10, 20, 40, 80, 160]
     ssb_per_burst: int = Field(ge=1, le=64)
     sweep_level: int = Field(ge=1, le=6)
@@ -143,7 +154,7 @@ class Protocol(_Section):
     failure_timer_periods: int = Field(ge=1, le=1000)
 
 
-class Sensing(_Section):
+class Sensing(Section):
     source: Literal["beacon", "sensors", "none"]
     position_error_m: Amount
     heading_error_deg: Amount
@@ -154,23 +165,36 @@ class Sensing(_Section):
     sensed_error_m: Amount
 
 
-class Scenario(_Section):
+class Scenario(Section):
     format: Literal[1] = 1
     name: str
     duration_s: float = Field(ge=SLOT_S, le=86_400)
     seed: int = Field(ge=0, le=MAX_SEED)
-    compare: Annotated[tuple[str, ...], _LAX] | None = None
+    compare: Annotated[tuple[str, ...], LAX] | None = None
     mobility: Mobility
     links: Links
     radio: Radio
     channel: Channel
+    surroundings: Surroundings
     protocol: Protocol
     sensing: Sensing
+    packets: Packets
+    gnb: Gnb
+    access: Access
+    handover: Handover
+    sites: Annotated[tuple[Site, ...], LAX] = Field((), max_length=1000)
     controllers: dict[str, dict[str, Any]] = Field(default_factory=dict)
     metrics: dict[str, str] = Field(default_factory=dict)
 
     @model_validator(mode="after")
     def _check(self) -> Self:
+        if self.links.kind == "v2i" and not self.sites:
+            raise ValueError('links.kind = "v2i" needs [[sites]], each with x_m and y_m')
+        names = [site.name or f"site{index}" for index, site in enumerate(self.sites)]
+        if twice := [name for name in names if names.count(name) > 1]:
+            raise ValueError(f"two sites are named '{twice[0]}'")
+        if self.surroundings.scatterers and self.channel.paths != "geometric":
+            raise ValueError('surroundings.scatterers needs channel.paths = "geometric"')
         for label, table in self.controllers.items():
             if not isinstance(table.get("use", ""), str):
                 raise ValueError(f"controllers.{label}.use must be a controller's name, in quotes")

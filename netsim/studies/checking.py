@@ -42,6 +42,10 @@ class Finding(NamedTuple):
     detail: str = ""
 
 
+class _InconclusiveError(Exception):
+    pass
+
+
 class _Tape(Controller):
     """Runs a controller, and keeps what it saw and answered."""
 
@@ -91,6 +95,8 @@ def check(
             detail = test()
         except ControllerError as error:
             detail = str(error)
+        except _InconclusiveError as error:
+            return Finding(name, "warning", str(error))
         return Finding(name, otherwise, detail) if detail else Finding(name, "passed")
 
     def blind() -> None:
@@ -151,6 +157,8 @@ def _minds_own(recipe: Recipe, tape: _Tape) -> str | None:
                 values[others] += rng.normal(0, spread, values[others].shape)
             for beam in (seen.beam, seen.best_beam):
                 beam[others & (beam > 0)] -= 1
+            failing = others & seen.tracking & (rng.random(len(seen)) < 0.3)
+            seen.failed[failing], seen.tracking[failing] = True, False
             return ~others
 
         if place := _first_change(recipe, tape, scramble, tape.setup.rows):
@@ -177,7 +185,10 @@ def _first_change(
                 f"a replay failed at {seen.time_s:.3f} s:\n{own_traceback(error)}"
             ) from error
         if rngs[0].bit_generator.state != rngs[1].bit_generator.state:
-            return None  # they drew unequal amounts, so they may now differ by chance alone
+            raise _InconclusiveError(
+                f"not checked past {seen.time_s:.3f} s, where a replay drew another amount from "
+                "setup.rng. Draw the same amount in each call, whatever is seen."
+            )
         for row in np.flatnonzero(compared):
             if one[row] != other[row]:
                 end = f"link {seen.link[row]}, role {seen.role[row]}"

@@ -76,6 +76,8 @@ def compare(
 
     by_controller = {runs[0].controller: list(runs) for runs in zip(*by_seed, strict=True)}
     results = Results(scenario, by_controller, reference, recordings, tuple(metrics))
+    for note in results.notes:
+        _log.warning("%s", note)
     if out is not None:
         save(results, out, overwrite=overwrite)
     return results

@@ -16,7 +16,7 @@ class OwnMetrics:
     def __init__(self, named: Mapping[str, MetricName]) -> None:
         self._metrics: dict[str, Metric] = {}
         for name, use in named.items():
-            if name in Tally(0).metrics([]):
+            if name in Tally().metrics([], None):
                 raise InputError(f"metric '{name}' is built in; choose another name")
             kind = load_class(use, METRICS) if isinstance(use, str) else use
             if not (isinstance(kind, type) and issubclass(kind, Metric)):

@@ -13,6 +13,8 @@ from netsim.records.results import Results
 FILES = (
     "summary.json",
     "alignments.csv",
+    "reception.csv",
+    "reception.png",
     "latency.png",
     "link.png",
     *(f"{kind}.parquet" for kind in KINDS),
@@ -50,8 +52,9 @@ def new_folder(parent: Path, name: str) -> Path:
 
 
 def save(results: Results, folder: str | Path, *, overwrite: bool = False) -> None:
-    """Write the summary, the table of alignments, the two figures and any recordings."""
-    from netsim.reports.figures import latency_figure, link_figure  # matplotlib is slow to import
+    """Write the summary, the tables, the figures and any recordings."""
+    # matplotlib is slow to import
+    from netsim.reports.figures import latency_figure, link_figure, reception_figure
 
     folder = Path(folder)
     check_folder(folder, overwrite)
@@ -62,6 +65,7 @@ def save(results: Results, folder: str | Path, *, overwrite: bool = False) -> No
             results.write_tables(draft)
             latency_figure(results).savefig(draft / "latency.png", dpi=150)
             link_figure(results).savefig(draft / "link.png", dpi=150)
+            reception_figure(results).savefig(draft / "reception.png", dpi=150)
             for name in reversed(FILES):
                 if (draft / name).exists():
                     (draft / name).replace(folder / name)

@@ -82,6 +82,8 @@ class _Entrant:
             metrics=simulator.metrics() | self._metrics.values(),
             alignments=simulator.alignments,
             timeline=self._watcher.longest(),
+            packets_by_distance=simulator.packets_by_distance,
+            notes=simulator.world.notes,
             simulated_s=simulator.world.slots / 1000,
             pair_slots=simulator.pair_slots,
             simulate_s=world_s + self.spent_s + watch.lap_s(),

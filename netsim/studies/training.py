@@ -27,12 +27,13 @@ from netsim.learning.training.learner import Learner
 from netsim.learning.training.loop import new_learner, practise
 from netsim.mobility.sources import load_trajectories
 from netsim.records.results import Results
+from netsim.registry import find_recipe, refuse_idle_tables
 from netsim.reports.curves import learning_figure
 from netsim.scenario.loading import load_scenario
 from netsim.scenario.settings import Scenario
 from netsim.studies.comparing import compare
 from netsim.studies.progress import progress_bar
-from netsim.studies.saving import check_folder
+from netsim.studies.saving import FILES, check_folder
 from netsim.world.world import World
 
 CHECKPOINT = "checkpoint.safetensors"
@@ -70,11 +71,16 @@ def train(
     for name, count, most in (("steps", steps, 10**12), ("seeds", seeds, 1000)):
         if not 1 <= count <= most:
             raise InputError(f"{name} is a count from 1 to {most:,}, not {count}")
+    if agent == "ippo" and steps < 2 * settings.buffer:
+        raise InputError(
+            f"ippo updates every {settings.buffer:,} steps; give it twice that or more"
+        )
+    refuse_idle_tables([find_recipe("ekf", scenario)], scenario)
 
     with one_thread():
         learner = new_learner(settings, scenario.seed, _device(device))
         purpose = Purpose.of(scenario, settings)
-        identity = settings.model_dump(mode="json") | purpose.model_dump(mode="json")
+        identity = _flat(settings.model_dump(mode="json") | purpose.scenario | {"name": None})
         course = _Course(learner, scenario, folder, identity, overwrite)
         course.run(int(steps), progress)
 
@@ -86,7 +92,7 @@ def train(
         folder,
         {key: value.cpu().numpy() for key, value in learner.policy.state_dict().items()},
         command=shlex.join(
-            ["netsim", "train", name, f"--agent={agent}", f"--steps={steps}", *flags]
+            ["netsim", "train", name, f"--agent={agent}", f"--steps={course.total}", *flags]
         ),
         steps=course.steps,
         versions={"netsim": version("netsim-beam"), "torch": version("torch")},
@@ -95,7 +101,7 @@ def train(
     )
     return compare(
         scenario,
-        ["ekf", folder],
+        ["ekf", f"./{folder}" if str(folder) == "ekf" else folder],
         baseline="ekf",
         overrides={"seed": VALIDATION_SEED + 1},
         seeds=seeds,
@@ -103,6 +109,13 @@ def train(
         overwrite=True,
         progress=progress,
     )
+
+
+def _flat(tables: dict[str, Any]) -> dict[str, Any]:
+    flat: dict[str, Any] = {}
+    for name, it in tables.items():
+        flat |= {f"{name}.{key}": it[key] for key in it} if isinstance(it, dict) else {name: it}
+    return flat
 
 
 def _word(value: Any) -> str:
@@ -133,7 +146,7 @@ class _Course:
     ) -> None:
         self._learner, self._scenario, self._folder = learner, scenario, folder
         self._identity, self._checkpoint = identity, folder / CHECKPOINT
-        self.steps, self._elapsed_s = 0, 0.0
+        self.steps, self.total, self._elapsed_s = 0, 0, 0.0
         self._curve: list[dict[str, Any]] = []
 
         resume = self._checkpoint.exists() and not overwrite
@@ -147,17 +160,23 @@ class _Course:
                 )
             restore(self._checkpoint, learner)
             self.steps, self._elapsed_s = notes["steps"], notes["elapsed_s"]
-            self._curve = notes["curve"]
+            self._curve, self.total = notes["curve"], notes["total"]
             logging.getLogger("netsim").warning("Resuming from step %s.", f"{self.steps:,}")
 
     def run(self, total: int, progress: bool) -> None:
         learner, scenario = self._learner, self._scenario
+        self.total = total if total > self.steps else min(self.total, self.steps)
         pairs = {"links.max_pairs": learner.settings.pairs} if learner.settings.pairs else {}
         with progress_bar(total, progress, log=True) as advance:
             env = VectorBeamEnv(scenario, task_of(learner.settings), overrides=pairs)
             trial = load_scenario(scenario, {"duration_s": min(scenario.duration_s, VALIDATION_S)})
             traffic = load_trajectories(trial, VALIDATION_SEED)
             self._folder.mkdir(parents=True, exist_ok=True)
+            if not self.steps:  # what is overwritten must not pass for this training's
+                for name in _FILES[:-1]:
+                    (self._folder / name).unlink(missing_ok=True)
+                for name in FILES:
+                    (self._folder / "evaluation" / name).unlink(missing_ok=True)
 
             saved_s, earned, since, shown = perf_counter(), 0.0, self.steps, 0
             for steps, reward in practise(learner, env, scenario.seed, self.steps, total):
@@ -192,7 +211,9 @@ class _Course:
     def _save(self) -> None:
         notes = {"identity": self._identity, "steps": self.steps, "elapsed_s": self._elapsed_s}
         try:
-            write_checkpoint(self._checkpoint, self._learner, notes | {"curve": self._curve})
+            write_checkpoint(
+                self._checkpoint, self._learner, notes | {"curve": self._curve, "total": self.total}
+            )
             with replacing(self._folder / "curve.csv") as draft:
                 pl.DataFrame(self._curve).write_csv(draft, float_precision=4)
         except OSError as error:

@@ -8,10 +8,11 @@ from scipy.spatial import KDTree
 from netsim.compiled import Array, kernel
 from netsim.radio.antenna import PATH
 from netsim.radio.propagation import open_amplitude
+from netsim.radio.walls import Buildings
 from netsim.scenario.settings import Scenario
 from netsim.timebase import CHUNK_FRAMES, CHUNK_KNOTS
-from netsim.world.channel import Medium, aim_path
-from netsim.world.scene import Scene, sight_line, transmission
+from netsim.world.medium import Medium, aim_path, passing
+from netsim.world.scene import Scene, sight_line
 
 _NEGLIGIBLE = 10 ** (-30 / 20)  # an amplitude 30 dB below the noise
 
@@ -25,8 +26,8 @@ class Couplings(NamedTuple):
 
 
 class InterferenceModel:
-    def __init__(self, scenario: Scenario, peak_gain: float) -> None:
-        self._medium = Medium.of(scenario)
+    def __init__(self, scenario: Scenario, peak_gain: float, buildings: Buildings | None) -> None:
+        self._medium, self._buildings = Medium.of(scenario), buildings
         self._range_m = scenario.radio.interference_range_m
         self._faintest = _NEGLIGIBLE / peak_gain
         # Each path's blockage at the end of the last chunk, which is the start of this one.
@@ -34,21 +35,26 @@ class InterferenceModel:
         self._passed = np.array([np.nan])
 
     def advance(self, scene: Scene, pairs: Array) -> Couplings:
-        rows = self._coupled_rows(scene, pairs)  # (path, end)
-        ends = 2 * pairs["link"][rows // 2] + rows % 2
-        keys = ends[:, 0] << 32 | ends[:, 1]
+        rows = self._coupled_rows(scene, pairs)  # (coupling, end)
+        # A cell's rows share its path to each vehicle.
+        tracks = pairs["track"].ravel()[rows]
+        keys, first, path = np.unique(
+            tracks[:, 0] << 32 | tracks[:, 1], return_index=True, return_inverse=True
+        )
         known = self._keys.searchsorted(keys, side="right") - 1
         passed = np.where(self._keys[known] == keys, self._passed[known], np.nan)
 
-        paths = np.empty((len(rows), CHUNK_KNOTS), PATH)
-        vehicles = pairs["vehicle"].ravel()[rows]
-        _trace(paths, passed, self._medium, self._faintest, scene, vehicles)
-        order = keys.argsort()
-        self._keys, self._passed = np.append(-1, keys[order]), np.append(np.nan, passed[order])
+        paths = np.empty((len(keys), CHUNK_KNOTS), PATH)
+        vehicles = pairs["vehicle"].ravel()[rows[first]]
+        _trace(paths, passed, self._medium, self._buildings, self._faintest, scene, vehicles)
+        self._keys, self._passed = np.append(-1, keys), np.append(np.nan, passed)
+        if self._buildings is not None:
+            audible = (paths["amplitude"][:, [0, -1]].max(axis=1) > self._faintest / 1000)[path]
+            rows, path = rows[audible], path[audible]
 
-        entries = rows.argsort(axis=None, kind="stable")
+        entries = np.lexsort((path.repeat(2), rows.ravel()))
         offsets = rows.ravel()[entries].searchsorted(np.arange(2 * len(pairs) + 1))
-        heard = np.column_stack([rows.ravel()[entries ^ 1], entries // 2, entries % 2])
+        heard = np.column_stack([rows.ravel()[entries ^ 1], path[entries // 2], entries % 2])
         return Couplings(offsets, heard, paths)
 
     def _coupled_rows(self, scene: Scene, pairs: Array) -> Array:
@@ -62,34 +68,40 @@ class InterferenceModel:
         near = rows[KDTree(points_m).query_pairs(self._range_m, output_type="ndarray")]
         seats = near // 2
         sends_first = pairs["first"][seats] == near % 2
-        near = near[(seats[:, 0] != seats[:, 1]) & (sends_first[:, 0] != sends_first[:, 1])]
+        leads = pairs["track"][seats, 0]  # a cell's users take turns
+        near = near[(leads[:, 0] != leads[:, 1]) & (sends_first[:, 0] != sends_first[:, 1])]
+        if pairs["cell"].max() >= 0:
+            near = np.where(near[:, :1] % 2, near[:, ::-1], near)  # the cell's end first
         return near[np.lexsort(near.T)]
 
 
 @kernel
 def _trace(
-    paths: Array, passed: Array, medium: Medium, faintest: float, scene: Scene, vehicles: Array
+    paths: Array,
+    passed: Array,
+    medium: Medium,
+    buildings: Buildings | None,
+    faintest: float,
+    scene: Scene,
+    vehicles: Array,
 ) -> None:
     """Fill in `paths`. Blockage is found at the chunk's ends, and is linear in dB between them.
 
     `passed` holds each path's transmission: at the start (NaN if unknown), and then at the end.
     """
-    wavelength_m = medium.budget.wavelength_m
     for index in range(len(paths)):
         one, other = vehicles[index, 0], vehicles[index, 1]
-        share = growth = 1.0
-        if medium.vehicles_block:
-            distance_m = sight_line(scene.poses[0, one], scene.poses[0, other])[0]
-            floor = min(faintest / open_amplitude(medium.budget, distance_m), 1.0)
-            share = passed[index]
-            if np.isnan(share):
-                share = transmission(scene, 0, one, other, wavelength_m, floor)
-            passed[index] = transmission(scene, CHUNK_FRAMES, one, other, wavelength_m, floor)
-            growth = (passed[index] / share) ** (1 / CHUNK_FRAMES)
-
+        share, growth = passed[index], 1.0
         for knot in range(CHUNK_KNOTS):
             path, a, b = paths[index, knot], scene.poses[knot, one], scene.poses[knot, other]
             distance_m, bearing_rad, up_rad = sight_line(a, b)
-            path.amplitude = share * open_amplitude(medium.budget, distance_m)
-            aim_path(path, medium, a, b, (bearing_rad, bearing_rad), (up_rad, -up_rad))
+            unblocked = open_amplitude(medium.budget, distance_m, (a.antenna_m, b.antenna_m), True)
+            if knot == 0:
+                floor, last = min(faintest / unblocked, 1.0), knot + CHUNK_FRAMES
+                if np.isnan(share):
+                    share = passing(medium, buildings, scene, knot, one, other, floor)
+                passed[index] = passing(medium, buildings, scene, last, one, other, floor)
+                growth = (passed[index] / share) ** (1 / CHUNK_FRAMES)
+            path.amplitude = share * unblocked
+            aim_path(path, a, b, (bearing_rad, bearing_rad), (up_rad, -up_rad))
             share *= growth

@@ -1,14 +1,16 @@
 """Who talks to whom, when, and on which channel."""
 
 import math
+from abc import ABC, abstractmethod
 
 import numpy as np
 
-from netsim.compiled import Array, kernel
-from netsim.mobility.trajectories import Trajectories, locate
+from netsim.compiled import Array, Record, kernel
+from netsim.mobility.trajectories import locate
 from netsim.scenario.settings import Scenario
 from netsim.streams import Stream, generator
-from netsim.timebase import CHUNK_SLOTS, FRAME_SLOTS, SLOT_S
+from netsim.timebase import CHUNK_FRAMES, CHUNK_SLOTS, FRAME_SLOTS, SLOT_S
+from netsim.world.nodes import Nodes
 from netsim.world.scene import Scene
 
 # A pair keeps one seat, its place in every array, for life. A seat holds one pair per chunk.
@@ -22,43 +24,80 @@ PAIR = np.dtype(
         ("channel", "i8"),
         ("first", "i8"),  # the role that sends in the first half of each slot
         ("distance_m", "f8"),  # when it formed
+        ("cell", "i8"),  # the lead's, or -1 between vehicles
+        ("flow", "i8"),  # the link that this one goes on from, by handovers; or else itself
     ]
 )
 
 
-class Pairing:
-    def __init__(
-        self, scenario: Scenario, trajectories: Trajectories, seed: int, seats: int, slots: int
-    ) -> None:
-        self._links, self._radio = scenario.links, scenario.radio
-        self._trajectories = trajectories
+def seat_count(scenario: Scenario, vehicles: int) -> int:
+    most = scenario.links.max_pairs
+    return 2 * min(most, vehicles) if scenario.links.kind == "v2i" else min(most, vehicles // 2)
+
+
+@kernel
+def live_knots(pair: Record, first_frame: int) -> tuple[int, int]:
+    """The first and last knots that bound the frames in which a pair lives."""
+    last = (pair.end_slot + FRAME_SLOTS - 1) // FRAME_SLOTS - first_frame
+    return max(pair.start_slot // FRAME_SLOTS - first_frame, 0), min(last, CHUNK_FRAMES)
+
+
+class Seating(ABC):
+    """Keeps the seats filled."""
+
+    def __init__(self, scenario: Scenario, nodes: Nodes, seed: int, seats: int, slots: int) -> None:
+        self._links, self._radio, self._nodes = scenario.links, scenario.radio, nodes
         self._rng = generator(seed, Stream.PAIRING)
         self._pairs = np.zeros(seats, PAIR)
         self._pairs["link"] = -1
         self._formed = 0
-        self._place = np.zeros(len(trajectories), int)
-        self._leaves = np.minimum(np.floor(trajectories.last_s / SLOT_S + 1e-6), slots).astype(int)
+        motion = nodes.motion
+        self._place = np.zeros(len(motion), int)
+        self._leaves = np.minimum(np.floor(motion.last_s / SLOT_S + 1e-6), slots).astype(int)
+        long_enough = motion.size_m[:, 0] >= scenario.links.min_length_m
+        self._takes_part = long_enough & (nodes.equipment["site"] < 0)
 
     def advance(self, scene: Scene, first_slot: int) -> Array:
         """The PAIR in each seat during the chunk that starts at `first_slot`."""
         pairs = self._pairs = self._pairs.copy()
         pairs["link"][pairs["end_slot"] <= first_slot] = -1
         self._place[scene.tracks] = np.arange(len(scene.tracks))
-        pairs["vehicle"] = self._place[pairs["track"]]
-        if (pairs["link"] < 0).any():
-            self._fill_seats(scene, first_slot)
+        if len(pairs):
+            pairs["vehicle"] = self._place[pairs["track"]]
+            self._seat(scene, first_slot)
         return pairs
 
-    def _fill_seats(self, scene: Scene, first_slot: int) -> None:
-        pairs, links, rng, motion = self._pairs, self._links, self._rng, self._trajectories
-        seats = list(np.flatnonzero(pairs["link"] < 0)[::-1])
-        free = scene.poses[0]["on_road"].copy()
-        free[pairs["vehicle"][pairs["link"] >= 0]] = False
+    @abstractmethod
+    def _seat(self, scene: Scene, first_slot: int) -> None:
+        """Form the pairs that start in a chunk."""
 
-        # Each free vehicle, in random order, tries once, at a random slot of the chunk.
-        waiting = rng.permutation(np.flatnonzero(free))
+    def _free_vehicles(self, scene: Scene, first_slot: int) -> tuple[Array, Array]:
+        """Each free vehicle, in random order, tries once, at a random slot of the chunk."""
+        free = scene.poses[0]["on_road"] & self._takes_part[scene.tracks]
+        free[self._pairs["vehicle"][self._pairs["link"] >= 0]] = False
+        waiting = self._rng.permutation(np.flatnonzero(free))
+        return waiting, first_slot + self._rng.integers(CHUNK_SLOTS, size=len(waiting))
+
+    def _death_slot(self, start: int, latest: int) -> int:
+        life_slots = self._rng.standard_exponential() * self._links.mean_life_s / SLOT_S
+        return math.ceil(min(latest, start + life_slots))
+
+    def _form(self, seat: int, span: tuple[int, int], *fields: object) -> None:
+        """`fields` are PAIR's, from `track` to `distance_m`."""
+        self._pairs[seat] = (self._formed, *span, *fields, -1, self._formed)
+        self._formed += 1
+
+
+class Pairing(Seating):
+    """Pairs vehicles with each other."""
+
+    def _seat(self, scene: Scene, first_slot: int) -> None:
+        pairs, links, rng, motion = self._pairs, self._links, self._rng, self._nodes.motion
+        seats = list(np.flatnonzero(pairs["link"] < 0)[::-1])
+        if not seats:
+            return
+        waiting, starts = self._free_vehicles(scene, first_slot)
         tracks = scene.tracks[waiting]
-        starts = first_slot + rng.integers(CHUNK_SLOTS, size=len(waiting))
         usable = self._leaves[tracks]
         distances_m = np.empty(len(waiting))
         for lead, start in enumerate(starts):
@@ -71,21 +110,19 @@ class Pairing:
             near[lead] = False
             partners = np.flatnonzero(near & (usable > start))
             if len(partners):
-                both = [lead, partners[rng.integers(len(partners))]]
+                nearest = links.partner == "nearest"
+                choice = distances_m[partners].argmin() if nearest else rng.integers(len(partners))
+                both = [lead, partners[choice]]
                 end = self._end_slot(tracks[both], start, usable[both].min())
                 channel = self._channel(scene, waiting[both])
                 first, distance_m = rng.integers(2), distances_m[both[1]]
-                pairs[seats.pop()] = (
-                    *(self._formed, start, end, tracks[both], waiting[both]),
-                    *(channel, first, distance_m),
-                )
-                self._formed += 1
+                ends = (tracks[both], waiting[both])
+                self._form(seats.pop(), (start, end), *ends, channel, first, distance_m)
                 usable[both] = 0
 
     def _end_slot(self, tracks: Array, start: int, latest: int) -> int:
-        links, motion = self._links, self._trajectories
-        life_slots = self._rng.standard_exponential() * links.mean_life_s / SLOT_S
-        latest = math.ceil(min(latest, start + life_slots))
+        links, motion = self._links, self._nodes.motion
+        latest = self._death_slot(start, latest)
         closest_m = links.min_distance_m if links.end_when_closer else 0.0
         range_m = (float(closest_m), float(links.max_distance_m))
         return _leaves_range(motion.offsets, motion.samples, tracks, start, latest, range_m)

@@ -39,12 +39,15 @@ class Scattering(NamedTuple):
     loss_db: tuple[float, float]
     elevation_rad: float
     life_frames: float
+    mean_power: float  # of a path, relative to the direct one
 
     @classmethod
     def of(cls, channel: Channel, key: int) -> Self:
         elevation_rad = math.radians(channel.nlos_elevation_deg)
         life_frames = channel.nlos_life_s / FRAME_S
-        return cls(key, channel.nlos_paths, channel.nlos_loss_db, elevation_rad, life_frames)
+        paths = channel.nlos_paths if channel.paths == "random" else (0, 0)
+        mean_power = float(np.mean(10 ** (-np.linspace(*channel.nlos_loss_db, 101) / 10)))
+        return cls(key, paths, channel.nlos_loss_db, elevation_rad, life_frames, mean_power)
 
 
 @kernel

@@ -1,4 +1,4 @@
-"""The vehicles during one chunk, and the straight path between two of them."""
+"""The vehicles and cells during one chunk, and the straight path between two of them."""
 
 import math
 from typing import NamedTuple
@@ -6,9 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from netsim.compiled import Array, Record, kernel
-from netsim.mobility.trajectories import Trajectories, locate
+from netsim.mobility.trajectories import locate
 from netsim.radio.knife_edge import screen_transmission
 from netsim.timebase import CHUNK_FRAMES, CHUNK_KNOTS, FRAME_S
+from netsim.world.nodes import Nodes
 
 CORRIDOR_M = 20.0  # a screen further than this from a path takes under 0.02 dB from it
 _TOLERANCE_S = 1e-9
@@ -18,10 +19,10 @@ POSE = np.dtype(
         (name, "f8")
         for name in (
             *("x_m", "y_m", "heading_rad", "cos", "sin", "speed_mps"),
-            *("length_m", "width_m", "height_m"),  # the antennas are on the roof
+            *("length_m", "width_m", "height_m", "antenna_m"),
         )
     ]
-    + [("on_road", "?")],
+    + [("tilt_rad", "f4"), ("site", "i4"), ("rows", "i2"), ("isotropic", "?"), ("on_road", "?")],
     align=True,
 )
 
@@ -35,7 +36,8 @@ class Scene(NamedTuple):
     reach_m: float  # how far along it from a path's ends a blocker can be
 
 
-def build_scene(trajectories: Trajectories, first_frame: int) -> Scene:
+def build_scene(nodes: Nodes, first_frame: int) -> Scene:
+    trajectories = nodes.motion
     times_s = (first_frame + np.arange(CHUNK_KNOTS)) * FRAME_S
     tracks = np.flatnonzero(
         (trajectories.first_s <= times_s[-1] + _TOLERANCE_S)
@@ -44,7 +46,8 @@ def build_scene(trajectories: Trajectories, first_frame: int) -> Scene:
     poses = np.empty((CHUNK_KNOTS, len(tracks)), POSE)
     if not len(tracks):
         return Scene(tracks, poses, np.empty(0), 0.0)
-    _fill(trajectories.offsets, trajectories.samples, trajectories.size_m, tracks, times_s, poses)
+    motion = (trajectories.offsets, trajectories.samples, trajectories.size_m)
+    _fill(*motion, nodes.equipment, tracks, times_s, poses)
 
     middle = poses[CHUNK_FRAMES // 2]
     axis = "x_m" if np.ptp(middle["x_m"]) >= np.ptp(middle["y_m"]) else "y_m"
@@ -56,7 +59,13 @@ def build_scene(trajectories: Trajectories, first_frame: int) -> Scene:
 
 @kernel
 def _fill(
-    offsets: Array, samples: Array, size_m: Array, tracks: Array, times_s: Array, poses: Array
+    offsets: Array,
+    samples: Array,
+    size_m: Array,
+    equipment: Array,
+    tracks: Array,
+    times_s: Array,
+    poses: Array,
 ) -> None:
     for vehicle in range(len(tracks)):
         track = tracks[vehicle]
@@ -68,14 +77,16 @@ def _fill(
             )
             pose.cos, pose.sin = math.cos(pose.heading_rad), math.sin(pose.heading_rad)
             pose.length_m, pose.width_m = size_m[track, 0], size_m[track, 1]
-            pose.height_m = size_m[track, 2]
+            pose.height_m, radio = size_m[track, 2], equipment[track]
+            pose.antenna_m, pose.tilt_rad, pose.site = radio.antenna_m, radio.tilt_rad, radio.site
+            pose.rows, pose.isotropic = radio.rows, radio.isotropic
             pose.on_road = first_s - _TOLERANCE_S <= time_s <= last_s + _TOLERANCE_S
 
 
 @kernel
 def sight_line(a: Record, b: Record) -> tuple[float, float, float]:
     """The distance, bearing and elevation from one POSE's antenna to another's."""
-    east_m, north_m, up_m = b.x_m - a.x_m, b.y_m - a.y_m, b.height_m - a.height_m
+    east_m, north_m, up_m = b.x_m - a.x_m, b.y_m - a.y_m, b.antenna_m - a.antenna_m
     ground_m2 = east_m * east_m + north_m * north_m
     elevation_rad = math.atan2(up_m, math.sqrt(ground_m2)) if up_m else 0.0
     return math.sqrt(ground_m2 + up_m * up_m), math.atan2(north_m, east_m), elevation_rad
@@ -112,12 +123,12 @@ def transmission(
             continue
         width_m = body.length_m * abs(body.sin * east - body.cos * north)
         width_m += body.width_m * abs(body.cos * east + body.sin * north)
-        if abs(aside_m) < CORRIDOR_M + width_m / 2:
+        if abs(aside_m) < CORRIDOR_M + width_m / 2 and body.site < 0:
             share *= screen_transmission(
                 wavelength_m,
                 before_m,
                 length_m - before_m,
-                (a.height_m, b.height_m),
+                (a.antenna_m, b.antenna_m),
                 aside_m,
                 (width_m, body.height_m),
             )

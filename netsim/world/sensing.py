@@ -10,7 +10,7 @@ from netsim.fixes import ECHO, FIX, OWN, PARTNER, SENSED, SOURCES
 from netsim.scenario.settings import Sensing
 from netsim.streams import Stream, normals, stream_key, subkey, uniform
 from netsim.timebase import CHUNK_FRAMES, FRAME_S, FRAME_SLOTS
-from netsim.world.channel import live_knots
+from netsim.world.pairing import live_knots
 from netsim.world.scene import Scene
 
 REMEMBERED_BEACONS = 16
@@ -95,6 +95,8 @@ def _navigate(
             x, y = normals(key, 2 * frame)
             error.x, error.y = kept * error.x + fresh * x, kept * error.y + fresh * y
             error.heading = kept * error.heading + fresh * normals(key, 2 * frame + 1)[0]
+            if pose.site >= 0:  # surveyed
+                error.x = error.y = error.heading = 0.0
             fix.position_m[0] = pose.x_m + model.position_error_m * error.x
             fix.position_m[1] = pose.y_m + model.position_error_m * error.y
             heading_rad = pose.heading_rad + model.heading_error_rad * error.heading
@@ -130,6 +132,9 @@ def _listen(
         first_clock = _beacon_clock(model, sender, first_frame - model.delay_frames)
         for knot in range(*live_knots(pair, first_frame)):
             fixes[knot, row, OWN] = own[pair.vehicle[role], knot]
+            if pair.cell >= 0 and role == 1:  # sites are on the map
+                fixes[knot, row, PARTNER] = own[pair.vehicle[0], knot]
+                continue
             newest = (first_clock + knot) // model.period_frames
             for number in range(newest, newest - REMEMBERED_BEACONS, -1):
                 if uniform(key, number) > model.loss_probability:

@@ -7,17 +7,20 @@ from typing import NamedTuple
 from netsim.compiled import Array
 from netsim.errors import InputError
 from netsim.mobility.trajectories import Trajectories
-from netsim.radio.codebook import Codebook, multilevel_codebook
+from netsim.radio.codebook import Codebook
 from netsim.scenario.settings import Scenario
 from netsim.streams import Stream, generator
 from netsim.timebase import CHUNK_FRAMES, CHUNK_SLOTS, SLOT_S
-from netsim.world.channel import ChannelModel, Channels
+from netsim.world.attachment import Attachment
+from netsim.world.channel import ChannelModel
 from netsim.world.interference import Couplings, InterferenceModel
-from netsim.world.pairing import Pairing
+from netsim.world.medium import Channels
+from netsim.world.nodes import Nodes
+from netsim.world.pairing import Pairing, seat_count
 from netsim.world.scene import build_scene
 from netsim.world.sensing import SensingModel
-
-_PEAK_ELEMENT_GAIN = 10 ** (8 / 10)
+from netsim.world.surroundings import load_buildings
+from netsim.world.validity import Validity
 
 
 class Chunk(NamedTuple):
@@ -45,20 +48,28 @@ class World:
         self.scenario = scenario
         self.trajectories = trajectories
         self.seed = seed = scenario.seed if seed is None else seed
-        self.codebooks = tuple(codebooks or [multilevel_codebook(scenario.radio.columns)])
-        if len(self.codebooks) > 2:
-            raise InputError("give one codebook for both ends of a link, or one for each")
+        self.nodes = nodes = Nodes(scenario, trajectories, codebooks)
+        self.codebooks = nodes.codebooks
         self.slots = math.floor(min(scenario.duration_s, trajectories.end_s) / SLOT_S + 1e-6)
-        self.seats = seats = min(scenario.links.max_pairs, len(trajectories) // 2)
+        self.seats = seats = seat_count(scenario, len(trajectories))
 
-        columns = max(book.weights.shape[1] for book in self.codebooks)
-        peak_gain = _PEAK_ELEMENT_GAIN * scenario.radio.rows * columns
-        self._pairing = Pairing(scenario, trajectories, seed, seats, self.slots)
-        self._channel = ChannelModel(scenario, seed, seats)
-        self._interference = InterferenceModel(scenario, peak_gain)
-        self._sensing = SensingModel(scenario.sensing, seed, len(trajectories), seats)
+        buildings = load_buildings(scenario)
+        self._seating = (
+            Attachment(scenario, nodes, buildings, seed, seats, self.slots)
+            if nodes.cells
+            else Pairing(scenario, nodes, seed, seats, self.slots)
+        )
+        self._channel = ChannelModel(scenario, nodes, buildings, seed, seats)
+        self._interference = InterferenceModel(scenario, nodes.peak_gain, buildings)
+        self._sensing = SensingModel(scenario.sensing, seed, len(nodes.motion), seats)
+        self._validity = Validity(scenario, nodes)
         self._uplink = generator(seed, Stream.UPLINK)
         self._latest: Chunk | None = None
+
+    @property
+    def notes(self) -> list[str]:
+        """The models that have been used outside their valid ranges so far."""
+        return list(self._validity.notes)
 
     def chunk(self, first_slot: int) -> Chunk:
         """The chunk that starts at `first_slot`: the latest one again, or the next."""
@@ -67,8 +78,8 @@ class World:
         if first_slot != (self._latest.first_slot + CHUNK_SLOTS if self._latest else 0):
             raise InputError("a World only runs forwards; make a new one for each Simulator")
         first_frame = first_slot // CHUNK_SLOTS * CHUNK_FRAMES
-        scene = build_scene(self.trajectories, first_frame)
-        pairs = self._pairing.advance(scene, first_slot)
+        scene = build_scene(self.nodes, first_frame)
+        pairs = self._seating.advance(scene, first_slot)
         draws = self._uplink.random((self.seats, CHUNK_FRAMES))
         uplink_ok = draws >= self.scenario.protocol.uplink_failure_probability
         self._latest = Chunk(
@@ -79,4 +90,5 @@ class World:
             uplink_ok,
             self._sensing.advance(scene, pairs, uplink_ok, first_frame),
         )
+        self._validity.watch(pairs, self._latest.channels.ground_m)
         return self._latest

@@ -30,7 +30,8 @@ class Exhaustive(Controller):
 
     `sweep_level` and `ssb_period_ms` default to the scenario's. Each round of P-2 and P-3 goes
     `descent` levels down, and `margin` beams past each edge of the sector. Then, every
-    `track_period_ms`, they try `track_reach` beams each side of the one in use.
+    `track_period_ms`, they try `track_reach` beams each side of the one in use. With `uplink`
+    they use SRS instead of CSI-RS.
     """
 
     wake_on = Wake.NEW | Wake.FAILED
@@ -43,6 +44,7 @@ class Exhaustive(Controller):
         margin: int = 2,
         track_period_ms: float = 20,
         track_reach: int = 1,
+        uplink: bool = False,
     ) -> None:
         if sweep_level not in (None, *range(1, DATA_LEVELS[-1] + 1)):
             raise InputError(f"sweep_level must be 1 to {DATA_LEVELS[-1]}")
@@ -54,15 +56,14 @@ class Exhaustive(Controller):
         self._narrower = Children(descent, margin)
         self._track_period_ns = track_period_ms * 1e6
         refined = _Refined(self._narrower, Neighbours(track_reach))
-        self._track = Procedure(p2(refined), p3(refined))
+        self._track = Procedure(p2(refined, uplink), p3(refined, uplink))
+        self._round = [p2(self._narrower, uplink), p3(self._narrower, uplink)]
 
     def start(self, setup: Setup) -> None:
         level = self._sweep_level or setup.protocol.sweep_level
         period_ms = self._ssb_period_ms or setup.protocol.ssb_period_ms
         rounds = math.ceil((DATA_LEVELS[-1] - level) / self._narrower.depth)
-        self._align = Procedure(
-            p1(level, period_ms), *[p2(self._narrower), p3(self._narrower)] * rounds, wake=True
-        )
+        self._align = Procedure(p1(level, period_ms), *self._round * rounds, wake=True)
         self._refined_ns = np.zeros(setup.rows, int)
 
     def decide(self, seen: Observation) -> Decision:

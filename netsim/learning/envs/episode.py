@@ -1,5 +1,6 @@
 """One run of the simulator, a frame at a time, as all three environments use it."""
 
+import logging
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
@@ -8,18 +9,20 @@ import numpy as np
 
 from netsim.compiled import Array
 from netsim.controllers.inbox import Inbox
-from netsim.controllers.interface import KEEP, Controller, Decision, Wake
+from netsim.controllers.interface import KEEP, Decision, Wake
 from netsim.controllers.observation import Observation
 from netsim.controllers.procedures import Procedure
+from netsim.engine.driving import blame
 from netsim.engine.simulator import Simulator
-from netsim.errors import InputError
+from netsim.errors import DecisionError, InputError
 from netsim.learning.policies.beam_task import BeamTask
 from netsim.learning.policies.task import Task, batch_of, observations_of
 from netsim.mobility.sources import load_trajectories
-from netsim.registry import ControllerName, find_recipe
+from netsim.registry import ControllerName, Recipe, find_recipe, refuse_idle_tables
 from netsim.scenario.loading import load_scenario
 from netsim.scenario.settings import Scenario
 from netsim.timebase import FRAME_SLOTS, SLOT_NS
+from netsim.world.pairing import seat_count
 from netsim.world.world import World
 
 TRAINING_SEEDS = range(1_000_000, 2_000_000)
@@ -49,12 +52,15 @@ class Episodes:
         if not 1 <= pool <= 10_000:
             raise InputError(f"pool must be from 1 to 10,000, not {pool}")
         self._others = find_recipe(others, scenario)
+        refuse_idle_tables([self._others], scenario)
+        self._notes: set[str] = set()
+        self._world: World | None = None
         seeds = TRAINING_SEEDS[: 1 if scenario.mobility.trace else pool]
         self._pool = [load_trajectories(scenario, seed) for seed in seeds]
         # A trace is the same for every seed. SUMO's traffic could fill any seat.
-        most = len(self._pool[0]) // 2 if scenario.mobility.trace else scenario.links.max_pairs
-        self.rows = 2 * min(most, scenario.links.max_pairs)
-        if not self.rows or all(len(traffic) < 2 for traffic in self._pool):
+        most = len(self._pool[0]) if scenario.mobility.trace else 2 * scenario.links.max_pairs
+        self.rows = 2 * seat_count(scenario, most)
+        if not any(seat_count(scenario, len(traffic)) for traffic in self._pool):
             raise InputError(f"{scenario.name}: no pair can form, so there is nothing to learn")
 
     def draw(
@@ -67,21 +73,31 @@ class Episodes:
             seed = TRAINING_SEEDS[rng.integers(len(TRAINING_SEEDS))]
         else:
             traffic = load_trajectories(load_scenario(self.scenario, {"seed": seed}))
-        others = self._others.make() if claim else None
-        return Episode(World(self.scenario, traffic, seed), self.task, others, claim)
+        last, self._world = self._world, World(self.scenario, traffic, seed)
+        for note in (*(last.notes if last else ()), *self._world.notes):
+            if note not in self._notes:
+                self._notes.add(note)
+                logging.getLogger("netsim").warning("%s", note)
+        return Episode(self._world, self.task, self._others if claim else None, claim)
 
 
 class Episode:
     """`seen` and `observations` are the learner's rows, at the start of a frame."""
 
     def __init__(
-        self, world: World, task: Task, others: Controller | None, claim: Claim | None
+        self, world: World, task: Task, recipe: Recipe | None, claim: Claim | None
     ) -> None:
+        others, self._others_name = (recipe.make(), recipe.label) if recipe else (None, "")
+        if others and others.decision_delay_ms != task.decision_delay_ms:
+            raise InputError(
+                f"'{self._others_name}' and the task must have the same decision_delay_ms"
+            )
         self._others, self._claim, self._inbox = others, claim, Inbox()
         self.simulator = simulator = Simulator(
             world,
             others.wake_on if others else Wake.NEVER,
             needs_truth=bool(others and others.needs_truth),
+            decision_delay_ms=task.decision_delay_ms,
         )
         if others:
             others.begin(simulator.setup)
@@ -101,6 +117,8 @@ class Episode:
         rewards = np.zeros(len(seen))
         if len(seen):
             rewards[:] = task.reward(seen, log.part(seen.row // 2, first_slot, FRAME_SLOTS))
+            if not np.isfinite(rewards).all():
+                raise DecisionError("the task's rewards hold NaN or infinity")
         self._look()
         return rewards
 
@@ -122,7 +140,12 @@ class Episode:
     def _decide(self, decision: Decision) -> None:
         if self._others is not None:
             seen, claimed = self.simulator.observe(), self._claimed
-            theirs = Decision() if claimed.all() else self._others.decide(seen.select(~claimed))
+            self.simulator.check(decision, claimed)
+            try:
+                theirs = Decision() if claimed.all() else self._others.decide(seen.select(~claimed))
+                self.simulator.check(theirs, ~claimed)
+            except Exception as error:
+                raise blame(self._others_name, self.simulator, error) from error
             decision = _joined(len(seen), (decision, claimed), (theirs, ~claimed))
         self.simulator.step(decision)
 

@@ -30,7 +30,7 @@ class BeamEnv(gymnasium.Env[Any, Any]):
         task: Task | None = None,
         *,
         role: int | None = None,
-        others: ControllerName = "ekf",
+        others: ControllerName = "oracle",
         overrides: Mapping[str, Any] | None = None,
         pool: int = 8,
     ) -> None:

@@ -32,7 +32,7 @@ class VectorBeamEnv(VectorEnv[Array, Array, Array]):
         task: Task | None = None,
         *,
         role: int | None = None,
-        others: ControllerName = "ekf",
+        others: ControllerName = "oracle",
         overrides: Mapping[str, Any] | None = None,
         pool: int = 8,
     ) -> None:

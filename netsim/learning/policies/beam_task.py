@@ -44,12 +44,17 @@ class BeamTask(Task):
     def start(self, setup: Setup) -> None:
         if reason := missing_input(self._sees, setup.sensing.source):
             raise InputError(reason)
-        self._codebook = multilevel_codebook(setup.radio.columns)
-        if any(book is not self._codebook for book in setup.codebooks):
+        if any(book.level is None or book.azimuth_rad is None for book in setup.codebooks):
             raise InputError("BeamTask needs the multi-level codebook at both ends")
-        # By codeword, with a last entry for no beam.
-        self._azimuth_rad = np.append(np.asarray(self._codebook.azimuth_rad), np.nan)
-        self._level = np.append(np.asarray(self._codebook.level), np.nan)
+        # By codebook and codeword, with a last entry for no beam.
+        shape = (len(setup.codebooks), 1 + max(map(len, setup.codebooks)))
+        self._azimuth_rad, self._level = np.full((2, *shape), np.nan)
+        for index, book in enumerate(setup.codebooks):
+            self._azimuth_rad[index, : len(book)] = book.azimuth_rad
+            self._level[index, : len(book)] = book.level
+        self._has_rear = np.array([book.panel.any() for book in setup.codebooks])
+        # A gNB's codewords are numbered as those of a vehicle's front panel.
+        self._codebook = multilevel_codebook(setup.radio.columns)
         self._earned = np.zeros((setup.rows, 2))  # since the link formed: bits, and slots
 
     def observe(self, seen: Observation) -> Array:
@@ -59,7 +64,8 @@ class BeamTask(Task):
 
     def act(self, seen: Observation, actions: Array) -> Decision:
         # The paper has one panel. Ours is the one that faces the partner.
-        rear = abs(seen.bearing_rad) > np.pi / 2
+        has_rear = self._has_rear[seen.codebook]
+        rear = (abs(seen.bearing_rad) > np.pi / 2) & has_rear
         if self._does == "codeword":
             if actions.min(initial=0) < 0 or actions.max(initial=0) >= PANEL_CODEWORDS:
                 raise InputError(f"an action must be from 0 to {PANEL_CODEWORDS - 1}")
@@ -70,6 +76,8 @@ class BeamTask(Task):
                 azimuth_rad = seen.bearing_rad + MAX_OFFSET_RAD * direction
             else:
                 azimuth_rad = np.pi * rear + np.pi / 2 * 0.9999 * direction
+            if not has_rear.all():
+                azimuth_rad = np.where(has_rear, azimuth_rad, azimuth_rad.clip(-1.57, 1.57))
             place = np.minimum((width + 1) * len(DATA_LEVELS) / 2, len(DATA_LEVELS) - 1).astype(int)
             beam = place.choose([self._codebook.toward(azimuth_rad, it) for it in DATA_LEVELS])
         return Decision(np.where(np.isnan(seen.bearing_rad), KEEP, beam))
@@ -105,8 +113,8 @@ class BeamTask(Task):
             seen.tracking,
             seen.sinr_db / 20,
             seen.partner_sinr_db / 20,
-            (self._level[seen.beam] - 4.5) / 1.5,
-            np.arcsinh(_wrapped(self._azimuth_rad[seen.beam] - bearing_rad) * 30),
+            (self._level[seen.codebook, seen.beam] - 4.5) / 1.5,
+            np.arcsinh(_wrapped(self._azimuth_rad[seen.codebook, seen.beam] - bearing_rad) * 30),
         ]
 
     def _positions(self, seen: Observation) -> list[Array]:

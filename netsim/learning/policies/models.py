@@ -14,7 +14,8 @@ from netsim.errors import InputError
 from netsim.folders import MODEL_CARD, replacing
 from netsim.learning.policies.layout import LAYOUT, missing_input
 from netsim.learning.policies.settings import AgentSettings
-from netsim.scenario.settings import Scenario
+from netsim.scenario.cells import Gnb
+from netsim.scenario.settings import Radio, Scenario
 
 WEIGHTS = "model.safetensors"
 _COMPARED = ("radio", "sensing", "links", "channel", "protocol", "mobility")
@@ -34,9 +35,13 @@ class Purpose(BaseModel):
 
     @classmethod
     def of(cls, scenario: Scenario, settings: AgentSettings) -> Self:
+        ends: list[Radio | Gnb] = [scenario.radio]
+        if scenario.links.kind == "v2i":
+            ends += [site.equipment(scenario.gnb) for site in scenario.sites]
+        books = dict.fromkeys(f"{end.beams}, {end.columns} columns" for end in ends)
         return cls(
             link_kind=scenario.links.kind,
-            codebook=f"multi-level, {scenario.radio.columns} columns",
+            codebook="; ".join(books),
             observation_layout=f"{settings.observation}, version {LAYOUT}",
             scenario=scenario.model_dump(
                 mode="json", exclude={"controllers", "compare", "metrics"}

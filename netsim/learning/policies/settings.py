@@ -52,6 +52,19 @@ class AgentSettings(BaseModel):
         return self
 
 
+_ONLY = {
+    "ippo": ("clip", "epochs", "gae_lambda", "entropy_bonus"),
+    "itd3": (
+        "memory",
+        "steps_per_update",
+        "sub_batch",
+        "policy_delay",
+        "target_rate",
+        "target_noise",
+        "level_noise",
+        "direction_noise",
+    ),
+}
 _IPPO = {"action": "codeword", "activation": "tanh", "batch": 1024, "buffer": 10_000}
 _ITD3 = {"action": "offset", "activation": "relu", "memory": 32, "batch": 512, "buffer": 200_000}
 # What the paper states. The rest is as in the PPO and TD3 papers.
@@ -92,9 +105,10 @@ def agent_settings(
     if preset not in PRESETS[agent]:
         raise InputError(f"{agent} has no preset '{preset}'. {suggest(preset, PRESETS[agent])}")
     known = [name for name in AgentSettings.model_fields if name != "agent"]
+    known = [name for name in known if name not in _ONLY["itd3" if agent == "ippo" else "ippo"]]
     for name in options or {}:
         if name not in known:
-            raise InputError(f"unknown option '{name}'. {suggest(name, known)}")
+            raise InputError(f"{agent} has no option '{name}'. {suggest(name, known)}")
     try:
         return AgentSettings(agent=agent, **PRESETS[agent][preset] | dict(options or {}))  # type: ignore[arg-type]
     except ValidationError as error:

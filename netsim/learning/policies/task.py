@@ -18,6 +18,8 @@ from netsim.records.slots import SlotLog
 if TYPE_CHECKING:
     from gymnasium import Space
 
+_LARGEST = float(np.finfo(np.float32).max)
+
 
 class Task(ABC):
     """Its methods are called once a frame, and work on a batch with a row for each link end.
@@ -27,6 +29,7 @@ class Task(ABC):
 
     observation_space: "Space[Any]"
     action_space: "Space[Any]"
+    decision_delay_ms: float = 0
     setup: Setup  # set before `start` is called
 
     def start(self, setup: Setup) -> None:  # noqa: B027
@@ -75,7 +78,7 @@ class TaskController(Controller):
     """Does what an environment does with a task, with `choose` in the learner's place."""
 
     def __init__(self, task: Task) -> None:
-        self.task = task
+        self.task, self.decision_delay_ms = task, task.decision_delay_ms
         self._inbox = Inbox()
 
     def start(self, setup: Setup) -> None:
@@ -105,6 +108,7 @@ def batch_of(space: "Space[Any]", values: ArrayLike, rows: int, name: str) -> Ar
     given, shape = np.asarray(values), (rows, *space.shape)
     if given.shape != shape:
         raise DecisionError(f"the {name} have shape {given.shape}; the space needs {shape}")
-    if given.dtype.kind == "f" and not np.isfinite(given).all():
-        raise DecisionError(f"the {name} hold NaN or infinity; np.nan_to_num replaces them")
+    if given.dtype.kind == "f" and not (abs(given) <= _LARGEST).all():
+        cure = "np.nan_to_num(values, neginf=-200) replaces them"
+        raise DecisionError(f"the {name} hold NaN or infinity; {cure}")
     return given.astype(space.dtype, copy=False)

@@ -1,0 +1,41 @@
+"""A cell's users take turns, and their random access messages meet the channel."""
+
+from netsim.compiled import Array, Record, kernel
+from netsim.protocol.state import HEARD, LOST, UNSENT, Rules
+from netsim.records.slots import IDLE, TRACKING, SlotLog
+from netsim.timebase import SLOT_SYMBOLS
+
+
+@kernel
+def take_turns(links: Array, users: Array) -> None:
+    """Give each tracking link an equal part of its cell's time. `users` is scratch, by cell."""
+    users[:] = 0
+    for link in links:
+        if link.phase == TRACKING:
+            users[link.cell] += 1
+    for link in links:
+        if link.phase == TRACKING and link.turn != 1 / users[link.cell]:
+            link.turn, link.changed = 1 / users[link.cell], True
+
+
+@kernel
+def share_slot(links: Array, log: SlotLog, place: int, spent: Array) -> None:
+    """One user's probes take symbols from all of its cell. `spent` is scratch, by cell."""
+    spent[:] = 0
+    for seat in range(len(links)):
+        if links[seat].phase != IDLE:
+            spent[links[seat].cell] += log.symbols[seat, place]
+    for seat in range(len(links)):
+        link = links[seat]
+        if link.phase == TRACKING:
+            log.share[seat, place] = link.turn * max(0.0, 1 - spent[link.cell] / SLOT_SYMBOLS)
+
+
+@kernel
+def send_message(link: Record, signal_lin: float, uplink_ok: bool, rules: Rules) -> None:
+    """Even messages go up. No preamble is sent on beams on which the user does not hear the gNB."""
+    down = signal_lin * link.boost[1] >= rules.detection_lin
+    up = signal_lin * link.boost[0] >= rules.detection_lin and uplink_ok
+    heard = down if link.message % 2 else up
+    link.outcome = UNSENT if link.message == 0 and not down else HEARD if heard else LOST
+    link.accessed = heard and link.completes

@@ -1,0 +1,41 @@
+"""How the lead's beam ranks among its codewords, for TR 38.843's accuracies."""
+
+from netsim.compiled import Array, kernel
+from netsim.radio.beams import BeamTables, gain, power
+from netsim.records.slots import TRACKING, SlotLog
+from netsim.timebase import FRAME_SLOTS
+from netsim.world.medium import Channels
+
+
+@kernel
+def rank_beams(
+    ranks: Array,
+    log: SlotLog,
+    place: int,
+    books: Array,
+    tables: BeamTables,
+    channels: Channels,
+    powers: Array,
+) -> None:
+    """Count each link that tracks in one slot under the number of codewords that beat its lead's.
+
+    The follower stays on its beam. The last of `ranks` is for any more; `powers` is scratch.
+    """
+    frame = place // FRAME_SLOTS
+    for seat in range(len(books)):
+        if log.phase[seat, place] != TRACKING:
+            continue
+        rank = 0
+        if log.beam_loss_db[seat, place] > 0:
+            powers[:] = 0
+            for index in range(0 if channels.clear[seat, frame] else 1, channels.counts[seat]):
+                path = channels.paths[seat, frame + (place % FRAME_SLOTS >= 5), index]
+                far = gain(tables, books[seat, 1], log.beam[seat, 1, place], path.end[1])
+                sent = power(far) * path.amplitude**2
+                for beam in range(len(powers)):
+                    powers[beam] += sent * power(gain(tables, books[seat, 0], beam, path.end[0]))
+            # Levels can share a codeword, and rounding must not set one above its twin.
+            own = powers[log.beam[seat, 0, place]] * (1 + 1e-6)
+            for beam in range(len(powers)):
+                rank += powers[beam] > own and tables.codewords[books[seat, 0], beam].carries_data
+        ranks[min(rank, len(ranks) - 1)] += 1

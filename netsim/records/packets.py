@@ -1,0 +1,70 @@
+"""What became of a run's packets, and whether that meets a requirement."""
+
+import math
+from collections.abc import Sequence
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from netsim.compiled import Array
+from netsim.scenario.packets import REQUIREMENTS
+
+MADE, DELIVERED, TIMELY = range(3)  # the columns of `by_distance`, and of these the first two...
+DROPPED, BITS, GAP_SUM = range(2, 5)  # ...go on in `totals`
+BIN_M = 10
+_FARTHEST_M = 10_000
+_LONGEST_GAP_MS = 10_000
+
+
+class PacketCounts(NamedTuple):
+    totals: Array
+    latencies: Array  # packets, by half slots
+    gaps: Array  # the same for the time between a flow's receptions
+    by_distance: Array  # (bin, column): by the distance at which they were made
+
+    @classmethod
+    def empty(cls, budget_ms: int) -> Self:
+        shapes = (5, 2 * budget_ms + 1, 2 * _LONGEST_GAP_MS + 1, (_FARTHEST_M // BIN_M, 3))
+        return cls(*(np.zeros(shape, int) for shape in shapes))
+
+    def metrics(self, pair_slots: int | None, queued: int) -> dict[str, float | None]:
+        """`pair_slots` is None where there is no traffic."""
+        made, delivered, dropped, bits, gap_halves = self.totals.tolist()
+        gaps = int(self.gaps.sum())
+        return {
+            "packet_reception_ratio": delivered / made if made else None,
+            "packet_latency_p50_ms": _percentile_ms(self.latencies, 50),
+            "packet_latency_p99_ms": _percentile_ms(self.latencies, 99),
+            "inter_reception_mean_ms": gap_halves / 2 / gaps if gaps else None,
+            "inter_reception_p99_ms": _percentile_ms(self.gaps, 99),
+            "throughput_mbps": bits / (2000 * pair_slots) if pair_slots else None,
+            "packets_made": made,
+            "packets_delivered": delivered,
+            "packets_dropped": dropped,
+            "packets_queued": queued,
+        }
+
+
+def _percentile_ms(by_half_slots: Array, percent: float) -> float | None:
+    below = by_half_slots.cumsum()
+    return int(below.searchsorted(below[-1] * percent / 100)) / 2 if below[-1] else None
+
+
+def verdict(name: str, by_distance: Sequence[Array]) -> dict[str, Any]:
+    """Judge the packets of all seeds that were made within a requirement's range."""
+    needed = REQUIREMENTS[name]
+    within = np.sum(by_distance, axis=0)[: needed.range_m and needed.range_m // BIN_M]
+    made, timely = (int(within[:, column].sum()) for column in (MADE, TIMELY))
+    reached_m = BIN_M * (1 + int(np.flatnonzero(within[:, MADE]).max(initial=-1)))
+    # With no loss at all, three expected losses give 95% confidence.
+    enough = math.ceil(round(3 / (1 - needed.reliability), 3))
+    met, reason = None, None
+    if timely < needed.reliability * made:
+        met = False
+    elif needed.range_m and reached_m < needed.range_m:
+        reason = f"links reached {reached_m} m of its {needed.range_m} m"
+    elif made < enough:
+        reason = f"it needs {enough:,} packets, and there were {made:,}"
+    else:
+        met = True
+    return {"met": met, "reason": reason, "reliability": timely / made if made else None}

@@ -1,0 +1,173 @@
+"""Which cell serves each vehicle: it attaches to the strongest, and hands over on event A3.
+
+A user has two seats. A handover ends its link in one, and starts another link in the other.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from netsim.compiled import Array, kernel
+from netsim.radio.antenna import PATH, amplitude_of
+from netsim.radio.beams import BeamTables, beam_tables, path_response, power, strongest_beam
+from netsim.radio.propagation import open_amplitude
+from netsim.radio.walls import Buildings
+from netsim.scenario.settings import Scenario
+from netsim.streams import Stream, normals, stream_key, subkey
+from netsim.timebase import CHUNK_FRAMES, CHUNK_SLOTS, FRAME_SLOTS
+from netsim.world.fading import Fading, drawn_passing, site_shadowing_db
+from netsim.world.medium import GONE, Medium, aim_path, passing
+from netsim.world.nodes import Nodes
+from netsim.world.pairing import Seating
+from netsim.world.scene import Scene, sight_line
+
+
+class _Meter(NamedTuple):
+    medium: Medium
+    fading: Fading
+    tables: BeamTables
+    cells: Array  # of EQUIPMENT
+    user_book: int
+    blockers_m: Array
+    range_m: float
+    key: int
+    error_db: float
+    path: Array  # scratch: one PATH
+
+
+class Attachment(Seating):
+    def __init__(
+        self,
+        scenario: Scenario,
+        nodes: Nodes,
+        buildings: Buildings | None,
+        seed: int,
+        seats: int,
+        slots: int,
+    ) -> None:
+        super().__init__(scenario, nodes, seed, seats, slots)
+        self._handover, self._buildings = scenario.handover, buildings
+        self._meter = _Meter(
+            *(Medium.of(scenario), Fading.of(scenario.channel, seed), beam_tables(nodes.codebooks)),
+            *(nodes.equipment[nodes.vehicles :], nodes.books_by_role[1][0], nodes.body_heights_m),
+            scenario.links.max_distance_m,
+            stream_key(seed, Stream.HANDOVER),
+            scenario.protocol.measurement_error_db,
+            np.zeros(1, PATH),
+        )
+        # By user and cell: the filtered SNR, and the slot since which event A3 has held.
+        self._levels_db = np.empty((seats // 2, nodes.cells))
+        self._since = np.empty((seats // 2, nodes.cells))
+
+    def _seat(self, scene: Scene, first_slot: int) -> None:
+        seats = np.flatnonzero(self._pairs["link"] >= 0)
+        self._hand_over(scene, first_slot, seats)
+        self._attach(scene, first_slot)
+
+    def _measured_db(self, scene: Scene, slot: int, vehicles: Array) -> Array:
+        """(vehicle, cell): the SNR on the best beams, or minus infinity out of range."""
+        levels_db = np.empty((len(vehicles), self._nodes.cells))
+        cells = self._place[self._nodes.vehicles :]
+        _measure(
+            levels_db, self._meter, self._buildings, scene, slot // FRAME_SLOTS, cells, vehicles
+        )
+        return levels_db
+
+    def _hand_over(self, scene: Scene, first_slot: int, seats: Array) -> None:
+        pairs, rules = self._pairs, self._handover
+        users, fresh = seats // 2, 0.5 ** (rules.filter_coefficient / 4)  # TS 38.331 5.5.3.2
+        vehicles, serving = pairs["vehicle"][seats, 1], pairs["cell"][seats]
+        staying, everyone = np.ones(len(seats), bool), np.arange(len(seats))
+        levels_db, since = self._levels_db[users], self._since[users]
+        first = first_slot + -first_slot % rules.period_ms
+        for slot in range(first, first_slot + CHUNK_SLOTS, rules.period_ms):
+            now_db = self._measured_db(scene, slot, vehicles)
+            known = np.isfinite(levels_db)
+            blended_db = (1 - fresh) * np.where(known, levels_db, 0) + fresh * now_db
+            levels_db = np.where(known, blended_db, now_db)
+            better = levels_db > levels_db[everyone, serving, None] + rules.hysteresis_db
+            since = np.where(better, np.minimum(since, slot), np.inf)
+            due = since <= slot - rules.time_to_trigger_ms
+            lost = np.isinf(now_db.max(axis=1))
+            staying &= pairs["end_slot"][seats] > slot + 1
+            for place in np.flatnonzero(staying & (lost | due.any(axis=1))).tolist():
+                old = pairs[seats[place]].copy()
+                pairs["end_slot"][seats[place]], staying[place] = slot + 1, False
+                if not lost[place]:
+                    cell = int(np.where(due[place], levels_db[place], -np.inf).argmax())
+                    span = (slot + 1, int(old["end_slot"]))
+                    self._link(scene, seats[place] ^ 1, cell, vehicles[place], span, old["flow"])
+                    serving[place], since[place] = cell, np.inf
+        self._levels_db[users], self._since[users] = levels_db, since
+
+    def _attach(self, scene: Scene, first_slot: int) -> None:
+        users = np.flatnonzero((self._pairs["link"].reshape(-1, 2) < 0).all(axis=1)).tolist()[::-1]
+        if not users:
+            return
+        waiting, starts = self._free_vehicles(scene, first_slot)
+        for vehicle, start, levels_db in zip(
+            waiting, starts, self._measured_db(scene, first_slot, waiting), strict=True
+        ):
+            leaves = self._leaves[scene.tracks[vehicle]]
+            if users and start < leaves and np.isfinite(levels_db).any():
+                user, span = users.pop(), (start, self._death_slot(start, leaves))
+                self._link(scene, 2 * user, int(levels_db.argmax()), vehicle, span, self._formed)
+                self._levels_db[user], self._since[user] = levels_db, np.inf
+
+    def _link(
+        self, scene: Scene, seat: int, cell: int, vehicle: int, span: tuple[int, int], flow: int
+    ) -> None:
+        places = [self._place[self._nodes.vehicles + cell], vehicle]
+        a, b = scene.poses[span[0] % CHUNK_SLOTS // FRAME_SLOTS, places]
+        channels = self._radio.channels
+        channel = a["site"] % channels if isinstance(channels, int) else a["site"]
+        distance_m = math.hypot(a["x_m"] - b["x_m"], a["y_m"] - b["y_m"])
+        # Every cell sends in the first half of a slot.
+        self._form(seat, span, scene.tracks[places], places, channel, 0, distance_m)
+        self._pairs["cell"][seat], self._pairs["flow"][seat] = cell, flow
+
+
+@kernel
+def _measure(
+    levels_db: Array,
+    meter: _Meter,
+    buildings: Buildings | None,
+    scene: Scene,
+    frame: int,
+    cells: Array,
+    vehicles: Array,
+) -> None:
+    """Behind a building the NLOS model stands for the paths that go round it."""
+    knot, budget, path = frame % CHUNK_FRAMES, meter.medium.budget, meter.path[0]
+    for row in range(len(vehicles)):
+        user, track = scene.poses[knot, vehicles[row]], scene.tracks[vehicles[row]]
+        site, bearing_rad, up_rad = -1, 0.0, 0.0
+        for index in range(len(cells)):
+            cell = scene.poses[knot, cells[index]]
+            if (cell.x_m - user.x_m) ** 2 + (cell.y_m - user.y_m) ** 2 > meter.range_m**2:
+                levels_db[row, index] = -math.inf
+                continue
+            if cell.site != site:  # a site's sectors share their path
+                site, heights_m = cell.site + 0, (cell.antenna_m, user.antenna_m)
+                distance_m, bearing_rad, up_rad = sight_line(cell, user)
+                ends = (cells[index], vehicles[row])
+                share = passing(meter.medium, buildings, scene, knot, ends[0], ends[1], 2 * GONE)
+                if meter.fading.sight_model >= 0:
+                    share *= drawn_passing(
+                        meter.fading, meter.blockers_m, cell, user, (site, track), frame
+                    )
+                path.amplitude = (
+                    open_amplitude(budget, distance_m, heights_m, share > GONE)
+                    * (share if share > GONE else 1.0)
+                    * amplitude_of(site_shadowing_db(meter.fading, site, user.x_m, user.y_m))
+                )
+            aim_path(path, cell, user, (bearing_rad, bearing_rad), (up_rad, -up_rad))
+            books = (meter.cells[index].book, meter.user_book)
+            beams = (
+                strongest_beam(meter.tables, books[0], path.end[0]),
+                strongest_beam(meter.tables, books[1], path.end[1]),
+            )
+            snr = meter.cells[index].send * power(path_response(meter.tables, path, books, beams))
+            error = normals(subkey(subkey(meter.key, track), index), frame)[0]
+            levels_db[row, index] = 10 * math.log10(snr + 1e-30) + meter.error_db * error
