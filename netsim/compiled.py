@@ -30,6 +30,22 @@ def kernel(function: _Function) -> _Function:
         numba.config.CACHE_DIR = before
 
 
+def pinned(compiled: _Function) -> _Function:
+    """A kernel without numba's check of argument types, which can cost more than the call itself.
+
+    Every call must pass the types of the first, down to each array's layout.
+    """
+    entry = None
+
+    def call(*arguments: Any) -> Any:
+        nonlocal entry
+        if entry is None:
+            entry = cast(Any, compiled).compile(tuple(map(numba.typeof, arguments)))
+        return entry(*arguments)
+
+    return compiled if numba.config.DISABLE_JIT else cast(_Function, call)
+
+
 @cache
 def _fingerprint(module: str) -> str:
     """A hash of a module's source and of every netsim module that it reaches."""

@@ -1,5 +1,6 @@
 """The plug-in interface and the stepped simulator."""
 
+import numba
 import numpy as np
 import pytest
 from helpers import MS, Scripted, blocker, by_slot, convoys, drive, events, quiet_world, traffic
@@ -7,6 +8,8 @@ from pytest import approx
 
 import netsim
 from netsim import Decision, Procedure, Wake
+from netsim.engine import simulator as simulator_module
+from netsim.protocol.air import run_slots
 from netsim.radio.antenna import steering
 from netsim.registry import BUILT_IN
 
@@ -260,3 +263,18 @@ def test_any_valid_decisions_leave_a_consistent_record(seed):
     assert max(log.symbols.max() for log in simulator.logs) <= 64
     assert max(log.beam.max() for log in simulator.logs) < 240
     assert len({seen.time_ns for seen in controller.seen}) == len(controller.seen)
+
+
+def test_pinned_kernels_meet_one_set_of_types(monkeypatch):
+    types = set()
+
+    def checked(air, start, stop):
+        if start % 100 == 0:
+            types.add(numba.typeof((air, start, stop)))
+        return run_slots(air, start, stop)
+
+    monkeypatch.setattr(simulator_module, "_RUN_SLOTS", [checked])
+    for name in ("highway", "paper-v2v", "roadside", "city"):
+        for pairs in (0, 1, 9):
+            netsim.run(name, "exhaustive", overrides={"duration_s": 0.3, "links.max_pairs": pairs})
+    assert len(types) == 1

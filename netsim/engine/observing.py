@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from netsim.compiled import Array, kernel
+from netsim.compiled import Array, kernel, pinned
 from netsim.controllers.observation import STATUS, Observation
 from netsim.protocol.air import Air, find_best
 from netsim.radio.beams import BeamTables
@@ -27,6 +27,7 @@ def observe(air: Air, fixes: Array, slot: int, truth: bool) -> tuple[Observation
     return Observation(slot * SLOT_NS, status, known, rsrp_dbm[:due]), rows
 
 
+@pinned
 @kernel
 def _collect(
     status: Array, rows: Array, rsrp_dbm: Array, links: Array, unseen_dbm: Array, everyone: bool
@@ -57,6 +58,7 @@ def _collect(
     return due
 
 
+@pinned
 @kernel
 def _reveal(status: Array, links: Array, slot: int, tables: BeamTables, channels: Channels) -> None:
     for seen in status:

@@ -15,7 +15,7 @@ import numpy as np
 import simpy
 from simpy.events import EventPriority, ProcessGenerator
 
-from netsim.compiled import Array
+from netsim.compiled import Array, pinned
 from netsim.controllers.interface import Decision, Setup, Wake
 from netsim.controllers.observation import Observation
 from netsim.engine.accounts import Accounts
@@ -33,6 +33,7 @@ from netsim.timebase import CHUNK_SLOTS, FRAME_SLOTS, SLOT_NS
 from netsim.world.world import World
 
 _LAST = EventPriority(2)  # after SimPy's urgent and normal events
+_RUN_SLOTS = [pinned(run_slots) for _receiver in ("analog", "digital")]
 
 
 class _Tick(simpy.Event):
@@ -166,7 +167,7 @@ class Simulator:
 
     def _clock(self) -> ProcessGenerator:
         env, links, world = self.env, self._links, self.world
-        slot = 0
+        slot, run = 0, _RUN_SLOTS[links.rules.digital]
         while slot < world.slots:
             chunk = world.chunk(slot)
             air = open_air(chunk, links)
@@ -185,7 +186,7 @@ class Simulator:
                 # Nothing can change before SimPy's next event, unless a slot signals a link.
                 due = slot + 1 if links.wake_due else slot - slot % FRAME_SLOTS + FRAME_SLOTS
                 stop = -int(-min(env.peek(), min(due, chunk_end) * SLOT_NS) // SLOT_NS)
-                slot, signalled = run_slots(air, slot, stop)
+                slot, signalled = run(air, slot, stop)
                 yield _Tick(env, slot * SLOT_NS - links.now_ns)
                 if signalled:
                     links.signal()

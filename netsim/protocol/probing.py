@@ -2,7 +2,7 @@
 
 import math
 
-from netsim.compiled import Array, Record, kernel
+from netsim.compiled import Array, Record, kernel, pinned
 from netsim.protocol.occasions import (
     SLOT_TICKS,
     SYMBOL_TICKS,
@@ -25,6 +25,7 @@ _LOWEST_DBM, _HIGHEST_DBM, _WIDEST_GAP_DB = -140, -44, 30  # of an L1-RSRP repor
 LATER, REPORTING, LOST, UNHEARD, SWITCHING, UNCONFIRMED, OUTSIDE = range(7)
 
 
+@pinned
 @kernel
 def book(
     links: Array,
@@ -114,6 +115,7 @@ def send_probes(
     return ticks / SYMBOL_TICKS
 
 
+@pinned
 @kernel
 def split(links: Array, ticket: int, test: int, spare: int) -> tuple[int, int, int]:
     """Move the links that pass a test to a spare ticket.
@@ -148,6 +150,7 @@ def split(links: Array, ticket: int, test: int, spare: int) -> tuple[int, int, i
     return stayed, moved, earliest_ns
 
 
+@pinned
 @kernel
 def send_report(links: Array, ticket: int, slot: int) -> None:
     for link in links:
@@ -155,6 +158,7 @@ def send_report(links: Array, ticket: int, slot: int) -> None:
             link.report_slot = slot
 
 
+@pinned
 @kernel
 def deliver(links: Array, lists: Measurements, ticket: int, rules: Rules, switch_slot: int) -> None:
     """Hand each end its own codewords' RSRP, in steps of 1 dB."""
@@ -194,6 +198,7 @@ def _as_reported(heard_db: Array, index: int, noise_dbm: float, most: int) -> fl
     return best_dbm - min(2 * math.floor((best_db - heard_db[index]) / 2), _WIDEST_GAP_DB)
 
 
+@pinned
 @kernel
 def adopt(links: Array, codewords: Array, ticket: int) -> None:
     """Move to the strongest pair. Data follows once both of its codewords can carry data."""
@@ -217,6 +222,7 @@ def abandon(link: Record) -> None:
     link.working[0], link.working[1] = link.beam[0], link.beam[1]
 
 
+@pinned
 @kernel
 def finish(links: Array, ticket: int, wake: bool) -> None:
     for link in links:

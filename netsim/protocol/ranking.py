@@ -1,7 +1,7 @@
 """How the lead's beam ranks among its codewords, for TR 38.843's accuracies."""
 
 from netsim.compiled import Array, kernel
-from netsim.radio.beams import BeamTables, gain, power
+from netsim.radio.beams import BeamTables, gain, peak_gain, power
 from netsim.records.slots import TRACKING, SlotLog
 from netsim.timebase import FRAME_SLOTS
 from netsim.world.medium import Channels
@@ -32,8 +32,13 @@ def rank_beams(
                 path = channels.paths[seat, frame + (place % FRAME_SLOTS >= 5), index]
                 far = gain(tables, books[seat, 1], log.beam[seat, 1, place], path.end[1])
                 sent = power(far) * path.amplitude**2
-                for beam in range(len(powers)):
-                    powers[beam] += sent * power(gain(tables, books[seat, 0], beam, path.end[0]))
+                # A path that cannot move any codeword by 0.01 dB of the one in use is left out.
+                most = sent * peak_gain(tables, books[seat, 0], path.end[0])
+                if most > 0.002 * powers[log.beam[seat, 0, place]]:
+                    for beam in range(len(powers)):
+                        powers[beam] += sent * power(
+                            gain(tables, books[seat, 0], beam, path.end[0])
+                        )
             # Levels can share a codeword, and rounding must not set one above its twin.
             own = powers[log.beam[seat, 0, place]] * (1 + 1e-6)
             for beam in range(len(powers)):

@@ -66,6 +66,13 @@ def gain(tables: BeamTables, book: int, beam: int, arrival: Record) -> complex:
 
 
 @kernel
+def peak_gain(tables: BeamTables, book: int, arrival: Record) -> float:
+    """The power gain of a perfect beam."""
+    element = max(arrival.element[FRONT], arrival.element[REAR])
+    return (element * arrival.rows) ** 2 * tables.codewords[book, 0].columns
+
+
+@kernel
 def path_response(
     tables: BeamTables, path: Record, books: tuple[int, int], beams: tuple[int, int]
 ) -> complex:
@@ -104,9 +111,7 @@ def strongest_pair(
             # A path that is 6 dB short even on perfect beams cannot lead.
             ceiling = float(path.amplitude * (direct if index == 0 else 1.0)) ** 2
             for end in range(2):
-                element = max(path.end[end].element[FRONT], path.end[end].element[REAR])
-                columns = tables.codewords[books[end], 0].columns
-                ceiling *= (element * path.end[end].rows) ** 2 * columns
+                ceiling *= peak_gain(tables, books[end], path.end[end])
             if 4 * ceiling < best_power:
                 continue
             beams = (

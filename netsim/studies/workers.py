@@ -4,6 +4,7 @@ import multiprocessing
 import os
 import pickle
 import signal
+import sys
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_EXCEPTION, CancelledError, ProcessPoolExecutor, wait
@@ -93,6 +94,7 @@ def _watch(cord: Any) -> None:
 
 def _interrupt(*_: object) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # a second one would break the clean-up
+    sys.unraisablehook = lambda _: None  # it may land in one of the compiler's callbacks
     raise KeyboardInterrupt
 
 
