@@ -1,4 +1,4 @@
-"""Reads buildings from SUMO's polygon files."""
+"""Reads buildings from SUMO's polygon files, and streets from its nets."""
 
 import gzip
 import re
@@ -33,6 +33,17 @@ def read_buildings(
                     corners = project(corners)
                 outlines.append((corners, _height_m(polygon, place, height_m)))
     return outlines
+
+
+def read_streets(net: Path) -> list[Array]:
+    """The first lane of each street, as complex points. A two-way street counts once."""
+    streets: dict[frozenset[str | None], Array] = {}
+    for edge in _elements(net, "edge"):
+        if edge.get("function", "normal") == "normal" and (lane := edge.find("lane")) is not None:
+            points_m = _corners(lane, f"{net}: lane '{lane.get('id')}'") @ np.array([1, 1j])
+            ends = frozenset((edge.get("from"), edge.get("to")))
+            streets.setdefault(ends, points_m[np.append(True, np.diff(points_m) != 0)])
+    return [it for it in streets.values() if len(it) > 1]
 
 
 def _elements(path: Path, tag: str) -> Iterator[ET.Element]:

@@ -1,0 +1,1 @@
+"""Transfer of beam-selection models between similar sites."""

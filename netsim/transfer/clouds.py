@@ -1,0 +1,65 @@
+"""Point clouds: (point, 3) arrays in metres."""
+
+import cmath
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from netsim.compiled import Array
+from netsim.errors import InputError
+from netsim.mobility.tables import Table
+from netsim.radio.walls import Buildings
+
+WALL_SPACING_M = 2.0
+MAX_POINTS = 1_000_000
+
+
+def read_cloud(path: str | Path) -> Array:
+    """From a .npy file, or a CSV file with `x_m`, `y_m` and perhaps `z_m`."""
+    path = Path(path)
+    if path.suffix.lower() == ".npy":
+        try:
+            return as_cloud(np.load(path, mmap_mode="r", allow_pickle=False), str(path))
+        except InputError:
+            raise
+        except (OSError, ValueError, EOFError) as error:
+            raise InputError(f"{path}: cannot be read as a NumPy array: {error}") from None
+    table = Table(path, ("x_m", "y_m"))
+    if misnamed := [it for it in table.header if it in ("z", "height", "height_m")]:
+        raise InputError(f"{path}: give the column '{misnamed[0]}' as z_m")
+    axes = ("x_m", "y_m", "z_m")[: 2 + ("z_m" in table.header)]
+    return as_cloud(np.column_stack([table.numbers(axis) for axis in axes]), str(path))
+
+
+def as_cloud(points_m: ArrayLike, name: str = "a cloud") -> Array:
+    """Checked, with z = 0 where there is none."""
+    given = np.asarray(points_m)
+    if given.ndim != 2 or given.shape[1] not in (2, 3) or given.dtype.kind not in "iuf":
+        raise InputError(f"{name} must be (point, 2 or 3) numbers, not {given.shape} {given.dtype}")
+    if not 1 <= len(given) <= MAX_POINTS:
+        raise InputError(f"{name} must have from 1 to {MAX_POINTS:,} points, not {len(given):,}")
+    cloud = np.zeros((len(given), 3))
+    cloud[:, : given.shape[1]] = given
+    if not (abs(cloud) <= 1e9).all():
+        raise InputError(f"{name} must hold finite coordinates, in metres")
+    return cloud
+
+
+def in_frame(cloud: Array, origin_m: complex, boresight_rad: float) -> Array:
+    """With x along the boresight. The third column stays as it is."""
+    places_m = (cloud[:, :2] @ [1, 1j] - origin_m) * cmath.rect(1, -boresight_rad)
+    return np.column_stack([places_m.real, places_m.imag, cloud[:, 2]])
+
+
+def wall_points(buildings: Buildings, centre_m: complex, reach_m: float) -> Array:
+    """Points about 2 m apart and half way up, along each wall that may be within reach."""
+    walls = buildings.walls
+    start_m, side_m = walls["x_m"] + 1j * walls["y_m"], walls["east_m"] + 1j * walls["north_m"]
+    near = np.flatnonzero(abs(start_m - centre_m) <= reach_m + abs(side_m))
+    # The offset keeps a whole number of metres from falling either side of a count.
+    counts = np.ceil(abs(side_m[near]) / WALL_SPACING_M - 0.0123).clip(1).astype(int)
+    wall = near.repeat(counts)
+    place = np.arange(len(wall)) - (counts.cumsum() - counts).repeat(counts)
+    points_m = start_m[wall] + side_m[wall] * (place + 0.5) / counts.repeat(counts)
+    return np.column_stack([points_m.real, points_m.imag, walls["height_m"][wall] / 2])
