@@ -43,7 +43,8 @@ def ours(scenario):
 
 def theirs(scenario):
     task = netsim.BeamTask()
-    env = netsim.BeamEnv(scenario, task, overrides={"links.max_pairs": 1, "duration_s": 1})
+    alone = {"links.max_pairs": 1, "duration_s": 1}
+    env = netsim.BeamEnv(scenario, task, overrides=alone, others="ekf")  # twice as fast as oracle
     spread = np.array([SETTINGS.level_noise, SETTINGS.direction_noise])
     agent = TD3(
         "MlpPolicy",

@@ -34,6 +34,7 @@ TRAINED = {
     "itd3": "TD3 with a GRU, which steers by an offset from the estimated bearing.",
     "itd3-absolute": "`itd3` with the V2V paper's observation and absolute actions.",
     "ippo": "PPO over the V2V paper's 120 codewords.",
+    "dqn": "The transfer paper's choice among a gNB's four beams, from the user's position.",
 }
 DEFAULT_COMPARISON = ("exhaustive", "exhaustive-5ms", "hierarchical", "ekf", "itd3", "oracle")
 

@@ -27,6 +27,7 @@ class Stream(IntEnum):
     BLOCK_ERRORS = 12
     HANDOVER = 13
     PREAMBLES = 14
+    BACKHAUL = 15
 
 
 def generator(seed: int, stream: Stream) -> np.random.Generator:

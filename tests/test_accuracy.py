@@ -21,9 +21,9 @@ def test_the_leads_beam_is_ranked_among_its_codewords(off, top1, top2):
 def test_the_saving_in_reference_signals():
     oracle, sweep = (drive(quiet_world(), BUILT_IN[it]()) for it in ("oracle", "exhaustive"))
     assert oracle.metrics()["reference_signal_saving"] == oracle.metrics()["top1_accuracy"] == 1
-    # P-1, then 12 and 12 to narrow it, then 3 and 3 each time that it tracks; of 128 each 20 ms.
+    # P-1, then 12 and 12 to narrow it, then 3 and 3 each time that it tracks; of 256 each 20 ms.
     rounds = sum(it.event == "started" for it in sweep.trace) - 1
-    expected = 1 - (256 + 24 + 6 * rounds) / (128 * sweep.pair_slots / 20)
+    expected = 1 - (256 + 24 + 6 * rounds) / (256 * sweep.pair_slots / 20)
     assert sweep.metrics()["reference_signal_saving"] == approx(expected)
 
 

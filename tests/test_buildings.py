@@ -189,6 +189,8 @@ def test_cars_cut_into_platoons():
         assert (motion.size_m[chunk.pairs["track"][linked], 0] == 13).all()
         losses_db += (-2 * db(chunk.channels.passed[linked, 5])).tolist()
     assert 0.02 < np.mean(np.array(losses_db) > 10) < 0.6
+    recoveries = netsim.run(scenario, "exhaustive", seeds=3).alignments.filter(cause="failure")
+    assert "blockage" in recoveries["trigger"]
 
 
 @pytest.mark.skipif(not ARTERY.exists(), reason="Artery's GEMV2 test cases are not here")

@@ -304,6 +304,37 @@ def test_hysteresis_time_to_trigger_and_the_filter(options, expected_ms):
     assert [time_ms for time_ms, _ in events(simulator, "handover")] == expected_ms
 
 
+def test_a_user_that_never_connected_only_reselects():
+    simulator = run("oracle", DRIVER, **TWO_SITES, protocol__uplink_failure_probability=1)
+    assert events(simulator, "reselection", "handover", "t310_started") == [(2021, "reselection")]
+    (wait,) = simulator.alignments
+    assert (wait.cause, wait.latency_ms, wait.finished) == (
+        "new",
+        3000 - formed_ms(simulator),
+        False,
+    )
+
+
+def test_cells_are_chosen_by_the_paths_that_really_exist(tmp_path):
+    (tmp_path / "w.xml").write_text(
+        '<a><poly shape="30,-5 50,-5 50,5 30,5"/><poly shape="10,30 80,30 80,50 10,50"/>'
+        '<poly shape="-60,-99 -20,-99 -20,99 -60,99"/></a>'
+    )
+    sites = [{"x_m": 80, "y_m": 0, "sectors_deg": [150]}, {"x_m": -50, "y_m": 0, "name": "hidden"}]
+    options = {"surroundings__buildings": tmp_path / "w.xml", "channel__paths": "geometric"}
+    simulator = run("oracle", {"x": 0, "y": 0}, sites=sites, channel__nlos_paths=[0, 3], **options)
+    assert [it.lead for it in simulator.alignments] == ["site0/0"]
+    assert simulator.metrics()["tracking_accuracy"] > 0.98
+    assert simulator.world.notes == ["'hidden' is inside a building, so no path leaves it."]
+
+
+def test_a_statistical_state_holds_for_interfering_paths_too():
+    overrides = {"duration_s": 0.3, "channel.blockage": "statistical", "radio.channels": 1}
+    scenario = netsim.load_scenario("roadside", overrides)
+    *_, last = chunks(netsim.World(scenario, netsim.load_trajectories(scenario)))
+    assert np.mean(last.couplings.paths["amplitude"] < 1e-9) > 0.8  # P(LOS) is 0.1 at 200 m
+
+
 def test_queued_packets_follow_a_handover():
     metrics = run("oracle", DRIVER, **TWO_SITES, packets__budget_ms=50).metrics()
     assert metrics["handovers"] == 1 and metrics["packets_dropped"] == 0

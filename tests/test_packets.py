@@ -67,7 +67,7 @@ def test_a_large_packet_takes_as_many_slots_as_its_bits_need():
 def test_a_full_buffer_gets_the_highest_rate(table, bits):
     metrics = run(FULL | {"packets.mcs_table": table, "duration_s": 10}).metrics()
     assert metrics["throughput_mbps"] == approx(SYMBOLS * bits * 948 / 1024 / 1000, rel=0.002)
-    assert metrics["packets_dropped"] == 0
+    assert metrics["packets_dropped"] == 0 and metrics["packet_reception_ratio"] is None
 
 
 def test_aperiodic_traffic_has_its_gaps_and_sizes():
@@ -204,13 +204,17 @@ def test_a_requirement_is_not_met_for_want_of_evidence():
         counts[:bins] = made
         return verdict("R.5.2-006", [counts])
 
-    assert judged(10_000, 8)["met"] is True
+    assert judged(20_000, 8)["met"] is True
     assert judged(1000, 8) == {
         "met": None,
-        "reason": "it needs 30,000 packets, and there were 8,000",
+        "reason": "it needs 30,000 packets from 60 to 80 m, and there were 2,000",
         "reliability": 1,
     }
-    assert judged(10_000, 5)["reason"] == "links reached 50 m of its 80 m"
+    assert judged(10**6, 5)["met"] is None
+    failing_far = np.array([[10**6] * 3] * 7 + [[10, 0, 0]] + [[0] * 3] * 92)
+    assert verdict("R.5.2-006", [failing_far])["met"] is True  # ten lost in a million
+    failing_far[6] = 0
+    assert verdict("R.5.2-006", [failing_far]) == {"met": False, "reason": None, "reliability": 0}
 
 
 @pytest.mark.parametrize(

@@ -31,7 +31,9 @@ class Accounts:
         log, tally, books = air.log, self.tally, self._world.nodes.books(chunk.pairs)
         tally.add(log)
         tally.probes = int(air.lists.sent[0])
-        tally.sweep_probes += self._probes_per_slot[books[:, 0]] @ (log.phase != IDLE).sum(axis=1)
+        tally.sweep_probes += self._probes_per_slot[books].sum(axis=1) @ (log.phase != IDLE).sum(
+            axis=1
+        )
         place = chunk.first_slot // CHUNK_SLOTS * _STRIDE % CHUNK_SLOTS
         rank_beams(tally.ranks, log, place, books, air.tables, air.channels, self._powers)
         if self._packets:
@@ -39,4 +41,7 @@ class Accounts:
             self._packets.add(log, slots, chunk.pairs, chunk.channels.ground_m, air.reports_db)
 
     def metrics(self, alignments: Sequence[Alignment]) -> dict[str, float | None]:
-        return self.tally.metrics(alignments, self._packets.queued if self._packets else None)
+        metrics = self.tally.metrics(alignments, self._packets.queued if self._packets else None)
+        if self._world.scenario.packets.traffic == "full-buffer":  # made only when they can be sent
+            metrics["packet_reception_ratio"] = None
+        return metrics

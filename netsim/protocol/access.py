@@ -29,9 +29,10 @@ class Access:
         """Start what an alignment needs."""
         link = self._links.state[seat]
         link["accessed"] = False
-        wait_ms = self._retune_ms if cause == "handover" else 0
-        self._env.process(self._attempt(seat, int(link["epoch"]), wait_ms, cause != "new"))
-        if cause != "new":
+        wait_ms = self._retune_ms if cause in ("handover", "reselection") else 0
+        connected = cause in ("handover", "failure")
+        self._env.process(self._attempt(seat, int(link["epoch"]), wait_ms, connected))
+        if connected:
             self._env.process(self._monitor(seat, int(link["epoch"])))
 
     def _attempt(self, seat: int, epoch: int, wait_ms: int, connected: bool) -> ProcessGenerator:

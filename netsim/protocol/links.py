@@ -19,7 +19,7 @@ from netsim.records.slots import ALIGNING, TRACKING
 from netsim.timebase import CHUNK_SLOTS, SLOT_NS
 from netsim.world.world import Chunk, World
 
-_EVENTS = {"new": "formed", "handover": "handover", "failure": "beam_failure"}
+_EVENTS = {"new": "formed", "failure": "beam_failure"}
 
 
 class Traced(NamedTuple):
@@ -45,7 +45,7 @@ class Links:
         self._wake_on = wake_on
         self._signals: dict[int, simpy.Event] = {}
         self._endings: dict[int, simpy.Event] = {}
-        self._radio_failure_slots: dict[int, int] = {}
+        self._waits: dict[int, dict[str, int]] = {}  # by seat: each cause of it, and since when
         self._epochs = count(1)
         self.on_aligning: Callable[[int, str], None] | None = None  # given the seat and the cause
 
@@ -85,7 +85,7 @@ class Links:
         """Returns the link's new epoch."""
         link = self.state[seat]
         self.note(int(link["id"]), "radio_link_failure")
-        self._radio_failure_slots[seat] = self.next_slot
+        self._waits[seat]["radio_link_failure"] = self.next_slot
         link["failed"], link["epoch"] = True, next(self._epochs)
         self._wake(link, Wake.FAILED)
         return int(link["epoch"])
@@ -100,19 +100,23 @@ class Links:
         lead, follower = self.world.nodes.motion.names[pair["track"]].tolist()
         who = (link_id, lead, follower, float(pair["distance_m"]))
 
-        cause = "new" if pair["flow"] == link_id else "handover"
+        cause, began = "new", {"new": self.next_slot}
+        if pair["flow"] != link_id:
+            # A user without a connection only reselects its cell, and its wait runs on.
+            cause, began = "handover", {"handover": self.next_slot}
+            if {"new", "radio_link_failure"} & self._waits.get(seat ^ 1, {}).keys():
+                cause, began = "reselection", self._waits.pop(seat ^ 1)
+                link["trigger"] = self.state[seat ^ 1]["trigger"]
         detection_ms: int | None = None
         while not ended.processed:
-            self.note(link_id, _EVENTS[cause])
+            self.note(link_id, _EVENTS.get(cause, cause))
             self._wake(link, Wake.FAILED if cause == "failure" else Wake.NEW)
-            began = {cause: self.next_slot}
+            self._waits[seat] = began
             phase_over = self._enter(ALIGNING, seat, ended)
             if self.on_aligning:
                 self.on_aligning(seat, cause)
             yield phase_over
-            if seat in self._radio_failure_slots:
-                began["radio_link_failure"] = self._radio_failure_slots.pop(seat)
-            for name, slot in began.items():
+            for name, slot in self._waits.pop(seat, {}).items():
                 trigger = TRIGGERS[int(link["trigger"])]
                 when = (slot, self.next_slot - slot, not ended.processed, detection_ms)
                 self.alignments.append(Alignment(*who, name, trigger, *when))
@@ -120,7 +124,7 @@ class Links:
             if not ended.processed:
                 self.note(link_id, "aligned")
                 yield self._enter(TRACKING, seat, ended)
-                cause, link["failed"] = "failure", True
+                cause, began, link["failed"] = "failure", {"failure": self.next_slot}, True
                 detection_ms = self.next_slot - int(link["bad_since_slot"])
 
         self.note(link_id, "ended")

@@ -40,6 +40,13 @@ class Buildings(NamedTuple):
         widest_m = float((boxes["east_m"] - boxes["west_m"]).max(initial=0))
         return cls(np.sort(boxes, order="west_m"), np.concatenate(walls).view(WALL)[:, 0], widest_m)
 
+    def enclose(self, point: Point) -> bool:
+        """Whether a point is indoors: going east from it, one leaves more often than enters."""
+        walls, (x_m, y_m, z_m) = self.walls, point
+        crossed = walls[(walls["y_m"] > y_m) != (walls["y_m"] + walls["north_m"] > y_m)]
+        at_m = crossed["x_m"] + crossed["east_m"] * (y_m - crossed["y_m"]) / crossed["north_m"]
+        return bool(np.sign(crossed["north_m"]) @ ((at_m > x_m) & (crossed["height_m"] > z_m)))
+
 
 @kernel
 def first_reaching(buildings: Buildings, x_m: float) -> int:

@@ -30,7 +30,7 @@ class Tally:
     def __init__(self, seats: int = 0, top_k: int = 1, budget_ms: int = 1) -> None:
         self.pair_slots = self._tracking_slots = self._good_slots = self.probes = 0
         self._bits = self._loss_db = self._symbols = 0.0
-        self.sweep_probes = 0.0  # that a sweep of the leads' narrowest beams would have needed
+        self.sweep_probes = 0.0  # that sweeping both ends' narrowest beams would have needed
         self.ranks = np.zeros(top_k + 1, int)
         self.packets = PacketCounts.empty(budget_ms)
         self._outages_ms: list[int] = []

@@ -51,20 +51,19 @@ def _percentile_ms(by_half_slots: Array, percent: float) -> float | None:
 
 
 def verdict(name: str, by_distance: Sequence[Array]) -> dict[str, Any]:
-    """Judge the packets of all seeds that were made within a requirement's range."""
+    """Judge all seeds' packets within a requirement's range, and in its last fifth on their own."""
     needed = REQUIREMENTS[name]
-    within = np.sum(by_distance, axis=0)[: needed.range_m and needed.range_m // BIN_M]
-    made, timely = (int(within[:, column].sum()) for column in (MADE, TIMELY))
-    reached_m = BIN_M * (1 + int(np.flatnonzero(within[:, MADE]).max(initial=-1)))
+    bins = (needed.range_m or _FARTHEST_M) // BIN_M
+    within = np.sum(by_distance, axis=0)[:bins]
+    nearest = bins * 4 // 5 if needed.range_m else 0
+    bands = [it.sum(axis=0).tolist() for it in (within, within[nearest:])]
+    reliability = min((it[TIMELY] / it[MADE] for it in bands if it[MADE]), default=None)
     # With no loss at all, three expected losses give 95% confidence.
-    enough = math.ceil(round(3 / (1 - needed.reliability), 3))
-    met, reason = None, None
-    if timely < needed.reliability * made:
-        met = False
-    elif needed.range_m and reached_m < needed.range_m:
-        reason = f"links reached {reached_m} m of its {needed.range_m} m"
-    elif made < enough:
-        reason = f"it needs {enough:,} packets, and there were {made:,}"
-    else:
-        met = True
-    return {"met": met, "reason": reason, "reliability": timely / made if made else None}
+    enough, made = math.ceil(round(3 / (1 - needed.reliability), 3)), bands[1][MADE]
+    if reliability is not None and reliability < needed.reliability:
+        return {"met": False, "reason": None, "reliability": reliability}
+    if made >= enough:
+        return {"met": True, "reason": None, "reliability": reliability}
+    where = f" from {nearest * BIN_M} to {needed.range_m} m" if needed.range_m else ""
+    reason = f"it needs {enough:,} packets{where}, and there were {made:,}"
+    return {"met": None, "reason": reason, "reliability": reliability}

@@ -9,6 +9,7 @@ from typing import Any
 from netsim.errors import InputError
 from netsim.learning.policies.models import Model
 from netsim.mobility.sources import load_trajectories, require_files
+from netsim.mobility.trajectories import X, Y
 from netsim.records.recordings import Recordings
 from netsim.records.results import Results
 from netsim.registry import (
@@ -23,7 +24,7 @@ from netsim.scenario.loading import DEFAULT, load_scenario
 from netsim.scenario.settings import MAX_SEED, Scenario
 from netsim.studies.own_metrics import MetricName, OwnMetrics
 from netsim.studies.saving import check_folder, save
-from netsim.studies.seeds import Process, Task
+from netsim.studies.seeds import Process, Task, run_seed
 from netsim.studies.workers import run_tasks
 
 BASELINE = "exhaustive"
@@ -70,9 +71,12 @@ def compare(
         Task(scenario, seed, recipes, processes, metrics, recordings.folders, trace)
         for seed in range(scenario.seed, scenario.seed + seeds)
     ]
-    by_seed = run_tasks(tasks, jobs, progress)
+    by_seed = run_tasks(run_seed, tasks, jobs, progress)
     if not any(runs[0].pair_slots for runs in by_seed):
         _log.warning("No pair formed: check the traffic, mobility.warmup_s and the [links] keys.")
+        if scenario.links.kind == "v2i" and len(places_m := load_trajectories(scenario).samples):
+            spans = (f"{it.min():.0f} to {it.max():.0f}" for it in places_m[:, [X, Y]].T)
+            _log.warning("[[sites]] must be heard from the traffic, at x %s and y %s m.", *spans)
 
     by_controller = {runs[0].controller: list(runs) for runs in zip(*by_seed, strict=True)}
     results = Results(scenario, by_controller, reference, recordings, tuple(metrics))

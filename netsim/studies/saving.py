@@ -1,14 +1,18 @@
 """The output folder of a run."""
 
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import datetime
 from itertools import count
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from netsim.errors import InputError
 from netsim.records.recordings import KINDS
 from netsim.records.results import Results
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 FILES = (
     "summary.json",
@@ -56,17 +60,33 @@ def save(results: Results, folder: str | Path, *, overwrite: bool = False) -> No
     # matplotlib is slow to import
     from netsim.reports.figures import latency_figure, link_figure, reception_figure
 
-    folder = Path(folder)
-    check_folder(folder, overwrite)
+    def write(draft: Path) -> None:
+        results.write_tables(draft)
+        latency_figure(results).savefig(draft / "latency.png", dpi=150)
+        link_figure(results).savefig(draft / "link.png", dpi=150)
+        reception_figure(results).savefig(draft / "reception.png", dpi=150)
+
+    write_files(Path(folder), FILES, write, overwrite)
+
+
+def save_figure(figure: "Figure", path: Path, overwrite: bool) -> None:
+    if path.suffix.lower() not in (".png", ".pdf", ".svg"):
+        raise InputError(f"{path}: name a .png, .pdf or .svg file")
+    write_files(
+        path.parent, [path.name], lambda it: figure.savefig(it / path.name, dpi=150), overwrite
+    )
+
+
+def write_files(
+    folder: Path, files: Sequence[str], write: Callable[[Path], None], overwrite: bool
+) -> None:
+    """Have `write` fill a draft folder, then move its files in, the first of `files` last."""
+    check_folder(folder, overwrite, files)
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=folder) as scratch:
-            draft = Path(scratch)
-            results.write_tables(draft)
-            latency_figure(results).savefig(draft / "latency.png", dpi=150)
-            link_figure(results).savefig(draft / "link.png", dpi=150)
-            reception_figure(results).savefig(draft / "reception.png", dpi=150)
-            for name in reversed(FILES):
+            write(draft := Path(scratch))
+            for name in reversed(files):
                 if (draft / name).exists():
                     (draft / name).replace(folder / name)
                 else:

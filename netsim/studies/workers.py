@@ -1,4 +1,4 @@
-"""Runs seeds in this process or in several, behind one progress bar."""
+"""Runs tasks in this process or in several, behind one progress bar."""
 
 import multiprocessing
 import os
@@ -10,32 +10,40 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_EXCEPTION, CancelledError, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 from netsim.errors import InputError
-from netsim.records.results import Run
 from netsim.studies.progress import progress_bar
-from netsim.studies.seeds import Task, run_seed
+
+Advance = Callable[[float], None]
+_Task = TypeVar("_Task")
+_Result = TypeVar("_Result")
 
 _shared: dict[str, Any] = {}  # in a worker: the seeds done so far, and the order to stop
 _working = threading.Lock()
 
 
-def run_tasks(tasks: Sequence[Task], jobs: int, progress: bool) -> list[list[Run]]:
+def run_tasks(
+    work: Callable[[_Task, Advance], _Result],
+    tasks: Sequence[_Task],
+    jobs: int,
+    progress: bool,
+    status: str = "Simulating",
+) -> list[_Result]:
+    """`work` tells its second argument of each share of a task as it is done."""
     with progress_bar(len(tasks), progress) as show:
-        advance = partial(show, "Simulating")
+        advance = partial(show, status)
         if min(jobs, len(tasks)) == 1:
-            return [run_seed(task, advance) for task in tasks]
-        return _in_parallel(tasks, min(jobs, len(tasks)), advance)
+            return [work(task, advance) for task in tasks]
+        return _in_parallel(work, tasks, min(jobs, len(tasks)), advance)
 
 
 def _in_parallel(
-    tasks: Sequence[Task], jobs: int, advance: Callable[[float], None]
-) -> list[list[Run]]:
+    work: Callable[[_Task, Advance], _Result], tasks: Sequence[_Task], jobs: int, advance: Advance
+) -> list[_Result]:
     try:
-        pickle.dumps(replace(tasks[0], trajectories=None))
+        pickle.dumps((work, tasks[0]))
     except (pickle.PicklingError, AttributeError, TypeError) as error:
         raise InputError(
             f"with jobs above 1, all must be importable; use jobs=1. {error}"
@@ -45,7 +53,7 @@ def _in_parallel(
     with ProcessPoolExecutor(jobs, context, _start_worker, (done, cord)) as pool:
         try:
             _hold_interrupts(True)  # workers inherit this, so Ctrl-C spares them while they start
-            futures = [pool.submit(_work, task) for task in tasks]
+            futures = [pool.submit(_work, _Parcel(work, task)) for task in tasks]
             _hold_interrupts(False)
             pending, shown = set(futures), 0.0
             while pending:
@@ -54,7 +62,7 @@ def _in_parallel(
                     future.result()
                 before, shown = shown, done.get_obj().value
                 advance(shown - before)
-            return [future.result() for future in futures]
+            return [pickle.loads(future.result()) for future in futures]
         except BrokenProcessPool:
             raise InputError(
                 "a worker process died. In a script, put the call under "
@@ -64,6 +72,16 @@ def _in_parallel(
             held_end.close()
             pool.shutdown(cancel_futures=True)
             _hold_interrupts(False)
+
+
+class _Parcel:
+    """Reaches a worker as plain pickled bytes: torch would send tensors through shared memory."""
+
+    def __init__(self, *contents: object) -> None:
+        self._contents = contents
+
+    def __reduce__(self) -> tuple[type[bytes], tuple[bytes]]:
+        return bytes, (pickle.dumps(self._contents),)
 
 
 def _hold_interrupts(held: bool) -> None:
@@ -98,7 +116,7 @@ def _interrupt(*_: object) -> None:
     raise KeyboardInterrupt
 
 
-def _work(task: Task) -> list[Run]:
+def _work(packed: Any) -> bytes:
     def advance(share: float) -> None:
         if _shared.get("stopped"):
             raise CancelledError
@@ -109,6 +127,7 @@ def _work(task: Task) -> list[Run]:
         signal.signal(signal.SIGINT, _interrupt)
         try:
             advance(0)
-            return run_seed(task, advance)
+            work, task = pickle.loads(packed)
+            return pickle.dumps(work(task, advance))
         finally:
             signal.signal(signal.SIGINT, signal.SIG_IGN)

@@ -44,7 +44,7 @@ _FEWEST_POINTS = 100  # of walls in a cloud, for a site to be among buildings
 
 @cache
 def _square() -> Site:
-    return Site.of(load_scenario(PAPER))
+    return Site.of(load_scenario(PAPER)).on_route()
 
 
 def paper_site(seed: int, noise_m: float = 0, draw: int = 0) -> Site:

@@ -33,25 +33,27 @@ class Site:
     seed: int = 1
 
     @classmethod
-    def of(cls, scenario: Scenario, cell: str | None = None, vehicle: str | None = None) -> Self:
-        """The route is one vehicle's: by default, that which goes farthest within the cell's reach."""
-        scenario = one_cell(scenario, cell)
-        motion, site = load_trajectories(scenario), cls(scenario, np.empty((0, 2, 3)), None)
+    def of(cls, scenario: Scenario, cell: str | None = None) -> Self:
+        """As yet without a route."""
+        return cls(one_cell(scenario, cell), np.empty((0, 2, 3)), None, scenario.seed)
+
+    def on_route(self, vehicle: str | None = None) -> Self:
+        """With one vehicle's route: by default, the longest within the cell's reach."""
+        motion = load_trajectories(self.scenario)
         if vehicle is not None and vehicle not in motion.names:
             raise InputError(
                 f"no vehicle is named '{vehicle}'. {suggest(vehicle, motion.names[:9])}"
             )
+        tracks = zip(motion.names, np.split(motion.samples, motion.offsets[1:]), strict=False)
         routes = [
-            site.within_reach(track[:, [X, Y, HEADING]])
-            for name, track in zip(
-                motion.names, np.split(motion.samples, motion.offsets[1:]), strict=False
-            )
+            self.within_reach(it[:, [X, Y, HEADING]])
+            for name, it in tracks
             if vehicle in (None, name)
         ]
-        steps = max(routes, key=lambda it: _lengths_m(it).sum(), default=site.steps)
+        steps = max(routes, key=lambda it: _lengths_m(it).sum(), default=self.steps)
         if not _lengths_m(steps).sum():
-            raise InputError(f"{scenario.name}: no vehicle moves within this cell's reach")
-        return replace(site, steps=steps, seed=scenario.seed)
+            raise InputError(f"{self.scenario.name}: no vehicle moves within this cell's reach")
+        return replace(self, steps=steps)
 
     @property
     def gnb(self) -> tuple[complex, float]:

@@ -16,11 +16,14 @@ from netsim.radio.walls import Buildings
 from netsim.scenario.settings import Scenario
 from netsim.streams import Stream, normals, stream_key, subkey
 from netsim.timebase import CHUNK_FRAMES, CHUNK_SLOTS, FRAME_SLOTS
+from netsim.world.bounces import Mirrors, aim_by_way_of, strongest_bounce
 from netsim.world.fading import Fading, drawn_passing, site_shadowing_db
-from netsim.world.medium import GONE, Medium, aim_path, passing
+from netsim.world.medium import GONE, Medium, aim_path, antenna_of, passing
 from netsim.world.nodes import Nodes
 from netsim.world.pairing import Seating
 from netsim.world.scene import Scene, sight_line
+
+_FAINTEST = 1e-4  # an SNR that stands for none, and that the filter soon forgets
 
 
 class _Meter(NamedTuple):
@@ -33,6 +36,7 @@ class _Meter(NamedTuple):
     range_m: float
     key: int
     error_db: float
+    scattered: bool  # random paths go round buildings
     path: Array  # scratch: one PATH
 
 
@@ -48,12 +52,17 @@ class Attachment(Seating):
     ) -> None:
         super().__init__(scenario, nodes, seed, seats, slots)
         self._handover, self._buildings = scenario.handover, buildings
+        self._mirrors = None
+        if scenario.channel.paths == "geometric" and scenario.channel.nlos_paths[1]:
+            mirrors = Mirrors.of(scenario, buildings)
+            self._mirrors = mirrors._replace(chosen=mirrors.chosen[:1])
         self._meter = _Meter(
             *(Medium.of(scenario), Fading.of(scenario.channel, seed), beam_tables(nodes.codebooks)),
             *(nodes.equipment[nodes.vehicles :], nodes.books_by_role[1][0], nodes.body_heights_m),
             scenario.links.max_distance_m,
             stream_key(seed, Stream.HANDOVER),
             scenario.protocol.measurement_error_db,
+            scenario.channel.paths == "random" and scenario.channel.nlos_paths[1] > 0,
             np.zeros(1, PATH),
         )
         # By user and cell: the filtered SNR, and the slot since which event A3 has held.
@@ -70,7 +79,14 @@ class Attachment(Seating):
         levels_db = np.empty((len(vehicles), self._nodes.cells))
         cells = self._place[self._nodes.vehicles :]
         _measure(
-            levels_db, self._meter, self._buildings, scene, slot // FRAME_SLOTS, cells, vehicles
+            levels_db,
+            self._meter,
+            self._buildings,
+            self._mirrors,
+            scene,
+            slot // FRAME_SLOTS,
+            cells,
+            vehicles,
         )
         return levels_db
 
@@ -87,6 +103,7 @@ class Attachment(Seating):
             blended_db = (1 - fresh) * np.where(known, levels_db, 0) + fresh * now_db
             levels_db = np.where(known, blended_db, now_db)
             better = levels_db > levels_db[everyone, serving, None] + rules.hysteresis_db
+            better &= levels_db >= self._radio.detection_db
             since = np.where(better, np.minimum(since, slot), np.inf)
             due = since <= slot - rules.time_to_trigger_ms
             lost = np.isinf(now_db.max(axis=1))
@@ -110,7 +127,7 @@ class Attachment(Seating):
             waiting, starts, self._measured_db(scene, first_slot, waiting), strict=True
         ):
             leaves = self._leaves[scene.tracks[vehicle]]
-            if users and start < leaves and np.isfinite(levels_db).any():
+            if users and start < leaves and levels_db.max() >= self._radio.detection_db:
                 user, span = users.pop(), (start, self._death_slot(start, leaves))
                 self._link(scene, 2 * user, int(levels_db.argmax()), vehicle, span, self._formed)
                 self._levels_db[user], self._since[user] = levels_db, np.inf
@@ -133,16 +150,17 @@ def _measure(
     levels_db: Array,
     meter: _Meter,
     buildings: Buildings | None,
+    mirrors: Mirrors | None,
     scene: Scene,
     frame: int,
     cells: Array,
     vehicles: Array,
 ) -> None:
-    """Behind a building the NLOS model stands for the paths that go round it."""
+    """Without the direct path: by the strongest bounce, or by the NLOS model for random paths."""
     knot, budget, path = frame % CHUNK_FRAMES, meter.medium.budget, meter.path[0]
     for row in range(len(vehicles)):
         user, track = scene.poses[knot, vehicles[row]], scene.tracks[vehicles[row]]
-        site, bearing_rad, up_rad = -1, 0.0, 0.0
+        site, sight, bounced, point = -1, (0.0, 0.0, 0.0), False, antenna_of(user)
         for index in range(len(cells)):
             cell = scene.poses[knot, cells[index]]
             if (cell.x_m - user.x_m) ** 2 + (cell.y_m - user.y_m) ** 2 > meter.range_m**2:
@@ -150,19 +168,26 @@ def _measure(
                 continue
             if cell.site != site:  # a site's sectors share their path
                 site, heights_m = cell.site + 0, (cell.antenna_m, user.antenna_m)
-                distance_m, bearing_rad, up_rad = sight_line(cell, user)
+                sight, bounced = sight_line(cell, user), False
                 ends = (cells[index], vehicles[row])
                 share = passing(meter.medium, buildings, scene, knot, ends[0], ends[1], 2 * GONE)
                 if meter.fading.sight_model >= 0:
                     share *= drawn_passing(
-                        meter.fading, meter.blockers_m, cell, user, (site, track), frame
+                        meter.fading, meter.blockers_m, cell, user, (track, track), frame
                     )
-                path.amplitude = (
-                    open_amplitude(budget, distance_m, heights_m, share > GONE)
-                    * (share if share > GONE else 1.0)
-                    * amplitude_of(site_shadowing_db(meter.fading, site, user.x_m, user.y_m))
-                )
-            aim_path(path, cell, user, (bearing_rad, bearing_rad), (up_rad, -up_rad))
+                amplitude = open_amplitude(budget, sight[0], heights_m, share > GONE)
+                amplitude *= share if share > GONE else 1.0 * meter.scattered
+                if mirrors is not None:  # noqa: SIM102 (as in `passing`)
+                    if share <= GONE:
+                        ways = (antenna_of(cell), antenna_of(user))
+                        point, amplitude = strongest_bounce(mirrors, budget, ways[0], ways[1])
+                        bounced = True
+                shadowing_db = site_shadowing_db(meter.fading, site, user.x_m, user.y_m)
+                path.amplitude = amplitude * amplitude_of(shadowing_db)
+            aim_path(path, cell, user, (sight[1], sight[1]), (sight[2], -sight[2]))
+            if mirrors is not None:  # noqa: SIM102
+                if bounced:
+                    aim_by_way_of(path, cell, user, point)
             books = (meter.cells[index].book, meter.user_book)
             beams = (
                 strongest_beam(meter.tables, books[0], path.end[0]),
@@ -170,4 +195,4 @@ def _measure(
             )
             snr = meter.cells[index].send * power(path_response(meter.tables, path, books, beams))
             error = normals(subkey(subkey(meter.key, track), index), frame)[0]
-            levels_db[row, index] = 10 * math.log10(snr + 1e-30) + meter.error_db * error
+            levels_db[row, index] = 10 * math.log10(snr + _FAINTEST) + meter.error_db * error

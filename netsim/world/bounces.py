@@ -167,14 +167,31 @@ def _follow(
                 share *= out.passed[seat, knot] * out.clear[seat, min(knot, CHUNK_FRAMES - 1)]
             path = out.paths[seat, knot, index]
             path.amplitude = share * open_amplitude(budget, length_m, (a[2], b[2]), True)
-            (leaves, rises), (arrives, falls) = _toward(a, point), _toward(b, point)
-            aim_path(path, one, other, (leaves, arrives - math.pi), (rises, falls))
+            aim_by_way_of(path, one, other, point)
         if knot > first:
             start = turns if math.isnan(before_turns) else before_turns
             start = 0.0 if math.isnan(start) else start
             stop = start if math.isnan(turns) else turns
             spin(out.phasors[seat, index, (knot - 1) * FRAME_SLOTS :], 0.0, start, stop)
         before_turns = turns
+
+
+@kernel
+def aim_by_way_of(path: Record, one: Record, other: Record, point: Point) -> None:
+    leaves, rises = _toward(antenna_of(one), point)
+    arrives, falls = _toward(antenna_of(other), point)
+    aim_path(path, one, other, (leaves, arrives - math.pi), (rises, falls))
+
+
+@kernel
+def strongest_bounce(mirrors: Mirrors, budget: Budget, a: Point, b: Point) -> tuple[Point, float]:
+    """Its point, and its amplitude, which is 0 if there is none. `mirrors` keeps one path."""
+    mirrors.chosen[0].strength = 0.0
+    _search(mirrors, a, b)
+    if not mirrors.chosen[0].strength:
+        return b, 0.0
+    point, factor, length_m = _bounce(mirrors, mirrors.chosen[0].source, a, b)
+    return point, abs(factor) * open_amplitude(budget, length_m, (a[2], b[2]), True)
 
 
 @kernel

@@ -97,9 +97,14 @@ def site_shadowing_db(model: Fading, site: int, x_m: float, y_m: float) -> float
 
 @kernel
 def drawn_passing(
-    model: Fading, blockers_m: Array, a: Record, b: Record, ends: tuple[int, int], frame: int
+    model: Fading, blockers_m: Array, a: Record, b: Record, tracks: tuple[int, int], frame: int
 ) -> float:
     """A direct path's share by P(LOS). Out of sight it is NLOSv, or for a gNB's models NLOS."""
+    ends = (
+        (a.site + 0, tracks[1])
+        if a.site >= 0
+        else (min(tracks[0], tracks[1]), max(tracks[0], tracks[1]))
+    )
     key = subkey(subkey(model.blockage_key, -2 - ends[0]), ends[1])
     key = subkey(key, (frame + int(uniform(key, -1) * STATE_FRAMES)) // STATE_FRAMES)
     distance_m = math.hypot(a.x_m - b.x_m, a.y_m - b.y_m)
@@ -135,7 +140,7 @@ def draw_sight(
             first, last = live_knots(pair, first_frame)
             for knot in range(first, last + 1):
                 a, b = poses[knot, pair.vehicle[0]], poses[knot, pair.vehicle[1]]
-                ends = (a.site if a.site >= 0 else pair.track[0], pair.track[1])
+                ends = (pair.track[0], pair.track[1])
                 passed[seat, knot] = drawn_passing(
                     model, blockers_m, a, b, ends, first_frame + knot
                 )

@@ -11,7 +11,9 @@ from netsim.radio.propagation import open_amplitude
 from netsim.radio.walls import Buildings
 from netsim.scenario.settings import Scenario
 from netsim.timebase import CHUNK_FRAMES, CHUNK_KNOTS
+from netsim.world.fading import Fading, drawn_passing
 from netsim.world.medium import Medium, aim_path, passing
+from netsim.world.nodes import Nodes
 from netsim.world.scene import Scene, sight_line
 
 _NEGLIGIBLE = 10 ** (-30 / 20)  # an amplitude 30 dB below the noise
@@ -26,15 +28,18 @@ class Couplings(NamedTuple):
 
 
 class InterferenceModel:
-    def __init__(self, scenario: Scenario, peak_gain: float, buildings: Buildings | None) -> None:
+    def __init__(
+        self, scenario: Scenario, nodes: Nodes, buildings: Buildings | None, seed: int
+    ) -> None:
         self._medium, self._buildings = Medium.of(scenario), buildings
         self._range_m = scenario.radio.interference_range_m
-        self._faintest = _NEGLIGIBLE / peak_gain
+        self._faintest = _NEGLIGIBLE / nodes.peak_gain
+        self._fading, self._blockers_m = Fading.of(scenario.channel, seed), nodes.body_heights_m
         # Each path's blockage at the end of the last chunk, which is the start of this one.
         self._keys = np.array([-1])
         self._passed = np.array([np.nan])
 
-    def advance(self, scene: Scene, pairs: Array) -> Couplings:
+    def advance(self, scene: Scene, pairs: Array, first_frame: int) -> Couplings:
         rows = self._coupled_rows(scene, pairs)  # (coupling, end)
         # A cell's rows share its path to each vehicle.
         tracks = pairs["track"].ravel()[rows]
@@ -48,6 +53,8 @@ class InterferenceModel:
         vehicles = pairs["vehicle"].ravel()[rows[first]]
         _trace(paths, passed, self._medium, self._buildings, self._faintest, scene, vehicles)
         self._keys, self._passed = np.append(-1, keys), np.append(np.nan, passed)
+        if self._fading.sight_model >= 0:
+            _draw_sight(paths, self._fading, self._blockers_m, scene, vehicles, first_frame)
         if self._buildings is not None:
             audible = (paths["amplitude"][:, [0, -1]].max(axis=1) > self._faintest / 1000)[path]
             rows, path = rows[audible], path[audible]
@@ -105,3 +112,16 @@ def _trace(
             path.amplitude = share * unblocked
             aim_path(path, a, b, (bearing_rad, bearing_rad), (up_rad, -up_rad))
             share *= growth
+
+
+@kernel
+def _draw_sight(
+    paths: Array, model: Fading, blockers_m: Array, scene: Scene, vehicles: Array, first_frame: int
+) -> None:
+    for index in range(len(paths)):
+        one, other = vehicles[index, 0], vehicles[index, 1]
+        tracks = (scene.tracks[one], scene.tracks[other])
+        for knot in range(CHUNK_KNOTS):
+            a, b = scene.poses[knot, one], scene.poses[knot, other]
+            share = drawn_passing(model, blockers_m, a, b, tracks, first_frame + knot)
+            paths[index, knot].amplitude *= share

@@ -6,6 +6,7 @@ import numpy as np
 
 from netsim.compiled import Array
 from netsim.radio.propagation import MIN_DISTANCE_M
+from netsim.radio.walls import Buildings
 from netsim.scenario.settings import Scenario
 from netsim.world.nodes import Nodes
 
@@ -19,7 +20,7 @@ _SSB_GHZ = {"E": (24, 52.6), "F": (52.6, 71), "G": (52.6, 71)}
 
 
 class Validity:
-    def __init__(self, scenario: Scenario, nodes: Nodes) -> None:
+    def __init__(self, scenario: Scenario, nodes: Nodes, buildings: Buildings | None) -> None:
         self.notes: dict[str, None] = {}  # in order, each once
         self._model, self._nodes = scenario.channel.path_loss, nodes
         carrier_ghz, case = scenario.radio.carrier_ghz, scenario.protocol.ssb_case
@@ -27,6 +28,11 @@ class Validity:
             self._check(f"SSB case {case}", "carriers", carrier_ghz, _SSB_GHZ[case], "GHz")
         if self._model in _RANGES:
             self._check_loss("carriers", carrier_ghz, _RANGES[self._model][3], "GHz")
+        for index, site in enumerate(scenario.sites if nodes.cells and buildings else ()):
+            height_m = site.equipment(scenario.gnb).height_m
+            if buildings and buildings.enclose((site.x_m, site.y_m, height_m)):
+                name = site.name or f"site{index}"
+                self.notes[f"'{name}' is inside a building, so no path leaves it."] = None
 
     def watch(self, pairs: Array, ground_m: Array) -> None:
         """`ground_m` is NaN where a seat has no link."""

@@ -60,9 +60,9 @@ class World:
             else Pairing(scenario, nodes, seed, seats, self.slots)
         )
         self._channel = ChannelModel(scenario, nodes, buildings, seed, seats)
-        self._interference = InterferenceModel(scenario, nodes.peak_gain, buildings)
+        self._interference = InterferenceModel(scenario, nodes, buildings, seed)
         self._sensing = SensingModel(scenario.sensing, seed, len(nodes.motion), seats)
-        self._validity = Validity(scenario, nodes)
+        self._validity = Validity(scenario, nodes, buildings)
         self._uplink = generator(seed, Stream.UPLINK)
         self._latest: Chunk | None = None
 
@@ -86,7 +86,7 @@ class World:
             first_slot,
             pairs,
             self._channel.advance(scene, pairs, first_frame),
-            self._interference.advance(scene, pairs),
+            self._interference.advance(scene, pairs, first_frame),
             uplink_ok,
             self._sensing.advance(scene, pairs, uplink_ok, first_frame),
         )

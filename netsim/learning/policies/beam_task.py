@@ -45,7 +45,7 @@ class BeamTask(Task):
         if reason := missing_input(self._sees, setup.sensing.source):
             raise InputError(reason)
         if any(book.level is None or book.azimuth_rad is None for book in setup.codebooks):
-            raise InputError("BeamTask needs the multi-level codebook at both ends")
+            raise InputError('BeamTask needs beams = "multi-level"; for others, write a Task')
         # By codebook and codeword, with a last entry for no beam.
         shape = (len(setup.codebooks), 1 + max(map(len, setup.codebooks)))
         self._azimuth_rad, self._level = np.full((2, *shape), np.nan)

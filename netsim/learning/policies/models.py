@@ -3,19 +3,22 @@
 import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, Field
 
 from netsim.compiled import Array
 from netsim.controllers.interface import Controller
 from netsim.errors import InputError
 from netsim.folders import MODEL_CARD, replacing
+from netsim.learning.policies.dqn_settings import DqnSettings
 from netsim.learning.policies.layout import LAYOUT, missing_input
 from netsim.learning.policies.settings import AgentSettings
 from netsim.scenario.cells import Gnb
 from netsim.scenario.settings import Radio, Scenario
+from netsim.stored import read_stored
 
 WEIGHTS = "model.safetensors"
 _COMPARED = ("radio", "sensing", "links", "channel", "protocol", "mobility")
@@ -34,18 +37,22 @@ class Purpose(BaseModel):
     scenario: dict[str, Any]
 
     @classmethod
-    def of(cls, scenario: Scenario, settings: AgentSettings) -> Self:
-        ends: list[Radio | Gnb] = [scenario.radio]
+    def of(cls, scenario: Scenario, settings: AgentSettings | DqnSettings) -> Self:
+        is_dqn = isinstance(settings, DqnSettings)  # which chooses the gNB's beam alone
+        ends: list[Radio | Gnb] = [] if is_dqn else [scenario.radio]
         if scenario.links.kind == "v2i":
             ends += [site.equipment(scenario.gnb) for site in scenario.sites]
         books = dict.fromkeys(f"{end.beams}, {end.columns} columns" for end in ends)
+        sees = settings.observation if isinstance(settings, AgentSettings) else "position and beam"
+        keys = scenario.model_dump(mode="json", exclude={"controllers", "compare", "metrics"})
+        for table in ("mobility", "surroundings"):  # a model may travel, and its folders do not
+            values = getattr(scenario, table)
+            keys[table] |= {key: it.name for key, it in values if isinstance(it, Path)}
         return cls(
             link_kind=scenario.links.kind,
             codebook="; ".join(books),
-            observation_layout=f"{settings.observation}, version {LAYOUT}",
-            scenario=scenario.model_dump(
-                mode="json", exclude={"controllers", "compare", "metrics"}
-            ),
+            observation_layout=f"{sees}, version {LAYOUT}",
+            scenario=keys,
         )
 
 
@@ -56,7 +63,7 @@ class Card(BaseModel):
     command: str
     steps: int
     versions: dict[str, str]
-    settings: AgentSettings
+    settings: AgentSettings | DqnSettings = Field(discriminator="agent")
     trained_for: Purpose
     weights_sha256: str
 
@@ -69,19 +76,9 @@ class Model:
 
     @classmethod
     def read(cls, folder: Path) -> Self:
-        try:
-            card = Card.model_validate_json((folder / MODEL_CARD).read_text("utf-8-sig"))
-            weights = (folder / WEIGHTS).read_bytes()
-        except ValidationError as error:
-            first = error.errors()[0]
-            place = ".".join(map(str, first["loc"]))
-            raise InputError(
-                f"{folder / MODEL_CARD}: {place and place + ': '}{first['msg']}"
-            ) from None
-        except (OSError, UnicodeDecodeError) as error:
-            raise InputError(
-                f"{folder}: not a model that `netsim train` finished: {error}"
-            ) from None
+        if not ((folder / MODEL_CARD).is_file() and (folder / WEIGHTS).is_file()):
+            raise InputError(f"{folder}: not a finished model, with {MODEL_CARD} and {WEIGHTS}")
+        card, weights = read_stored(Card, folder / MODEL_CARD), (folder / WEIGHTS).read_bytes()
         if hashlib.sha256(weights).hexdigest() != card.weights_sha256:
             raise InputError(
                 f"{folder / WEIGHTS}: damaged, or not the file that {MODEL_CARD} is for"
@@ -93,6 +90,7 @@ class Model:
         from safetensors.numpy import save
 
         weights = save(dict(tensors))
+        card["versions"] = {"netsim": version("netsim-beam"), "torch": version("torch")}
         full = Card(format=1, weights_sha256=hashlib.sha256(weights).hexdigest(), **card)
         with replacing(folder / MODEL_CARD) as card_draft, replacing(folder / WEIGHTS) as draft:
             draft.write_bytes(weights)
@@ -103,22 +101,33 @@ class Model:
 
         return load_controller(self.card.settings, self.weights, str(self.folder / WEIGHTS))
 
-    def misfit(self, scenario: Scenario) -> str | None:
+    def misfit(self, scenario: Scenario, inputs: bool = True) -> str | None:
         """Why the model cannot run on a scenario, if it cannot."""
         then, now = self.card.trained_for, Purpose.of(scenario, self.card.settings)
         for name in ("link_kind", "codebook", "observation_layout"):
             if (trained := getattr(then, name)) != (here := getattr(now, name)):
                 return f"its {name.replace('_', ' ')} is '{trained}', and here it is '{here}'"
-        return missing_input(self.card.settings.observation, scenario.sensing.source)
+        sees: Any = getattr(self.card.settings, "observation", "bearing")
+        return missing_input(sees, scenario.sensing.source) if inputs else None
 
     def differences(self, scenario: Scenario) -> list[str]:
-        then, now = self.card.trained_for.scenario, scenario.model_dump(mode="json")
-        return [
+        then, now = (
+            self.card.trained_for.scenario,
+            Purpose.of(scenario, self.card.settings).scenario,
+        )
+        layout = (("sites", "other sites"), ("surroundings", "other surroundings"))
+        local = isinstance(self.card.settings, DqnSettings)  # it has learnt one place
+        return [words for key, words in layout if local and _plan(then[key]) != _plan(now[key])] + [
             f"{section}.{key} = {then[section][key]} (here {'none' if here is None else here})"
             for section in _COMPARED
             for key, here in now[section].items()
             if isinstance(then.get(section), dict) and then[section].get(key) not in (here, None)
         ]
+
+
+def _plan(keys: Any) -> Any:
+    """Of sites, only their places count."""
+    return [(it["x_m"], it["y_m"]) for it in keys] if isinstance(keys, list) else keys
 
 
 def shipped_model(folder: Path, scenario: Scenario) -> Model:

@@ -3,10 +3,11 @@
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from netsim.errors import InputError, suggest
 from netsim.learning.policies.layout import Does, Earns, Sees
+from netsim.stored import checked
 
 _Count = Annotated[int, Field(ge=1, le=10_000_000)]
 _Width = Annotated[int, Field(ge=1, le=4096)]
@@ -101,7 +102,7 @@ def agent_settings(
     agent: str, preset: str = "default", options: Mapping[str, Any] | None = None
 ) -> AgentSettings:
     if agent not in PRESETS:
-        raise InputError(f"unknown agent '{agent}'. {suggest(agent, PRESETS)}")
+        raise InputError(f"unknown agent '{agent}'. {suggest(agent, [*PRESETS, 'dqn'])}")
     if preset not in PRESETS[agent]:
         raise InputError(f"{agent} has no preset '{preset}'. {suggest(preset, PRESETS[agent])}")
     known = [name for name in AgentSettings.model_fields if name != "agent"]
@@ -109,10 +110,6 @@ def agent_settings(
     for name in options or {}:
         if name not in known:
             raise InputError(f"{agent} has no option '{name}'. {suggest(name, known)}")
-    try:
-        return AgentSettings(agent=agent, **PRESETS[agent][preset] | dict(options or {}))  # type: ignore[arg-type]
-    except ValidationError as error:
-        first = error.errors()[0]
-        raise InputError(
-            f"option {first['loc'][0] if first['loc'] else ''}: {first['msg']}"
-        ) from None
+    return checked(
+        AgentSettings, {"agent": agent, **PRESETS[agent][preset], **(options or {})}, agent
+    )

@@ -1,9 +1,7 @@
-"""The commands. They import the simulator only when they run, so that `--help` is quick."""
+"""The commands that run, train and check controllers."""
 
 import json
-import os
 import shlex
-import signal
 import sys
 from contextlib import redirect_stdout
 from pathlib import Path
@@ -11,42 +9,31 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from netsim.errors import InputError
+from netsim.cli.common import (
+    RUNS,
+    Jobs,
+    Json,
+    Options,
+    Out,
+    Overwrite,
+    Set,
+    command_group,
+    job_count,
+    show,
+    tell,
+)
 
 if TYPE_CHECKING:
     from netsim.records.results import Results
 
-RUNS = Path("runs")
-
-app = typer.Typer(
-    help="Simulate 5G millimetre-wave beam management. Try: netsim compare highway",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-)
-new = typer.Typer(help="Write a file to start from.", no_args_is_help=True, rich_markup_mode=None)
-app.add_typer(new, name="new")
+app = command_group("")
+new = command_group("Write a file to start from.")
 
 Source = Annotated[str, typer.Argument(help="A TOML file, or a bundled name.", metavar="SCENARIO")]
-Set = Annotated[
-    list[str] | None,
-    typer.Option("--set", metavar="KEY=VALUE", help="Override a key, as in radio.carrier_ghz=60."),
-]
 Seeds = Annotated[int, typer.Option(metavar="N", help="Run seed, seed + 1, ...")]
-Jobs = Annotated[
-    int | None,
-    typer.Option(metavar="N", help="Processes, one a core by default. With 1, this one."),
-]
-Out = Annotated[
-    Path | None,
-    typer.Option(metavar="DIR", help="The folder for results; a new one in runs/ by default."),
-]
-Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace results in that folder.")]
 Record = Annotated[
     str, typer.Option(metavar="KINDS", help="Write Parquet: any of beams,slots,log.")
 ]
-Json = Annotated[bool, typer.Option("--json", help="Print JSON, and nothing else.")]
 
 
 @app.command()
@@ -93,16 +80,15 @@ def compare(
 @app.command()
 def train(
     scenario: Source,
-    agent: Annotated[str, typer.Option(metavar="NAME", help="ippo or itd3.")],
+    agent: Annotated[str, typer.Option(metavar="NAME", help="ippo, itd3 or dqn.")],
     out: Annotated[Path, typer.Option(metavar="DIR", help="The model's folder.")],
-    steps: Annotated[int, typer.Option(metavar="N", help="Frames of one pair.")] = 6_000_000,
+    steps: Annotated[
+        int | None, typer.Option(metavar="N", help="6,000,000; for dqn 32,000.")
+    ] = None,
     preset: Annotated[
         str, typer.Option(metavar="NAME", help="default, paper or, for itd3, absolute.")
     ] = "default",
-    options: Annotated[
-        list[str] | None,
-        typer.Option("--option", metavar="KEY=VALUE", help="A setting, as in reward=eq17."),
-    ] = None,
+    options: Options = None,
     assignments: Set = None,
     device: Annotated[str, typer.Option(metavar="NAME", help="cpu, cuda or cuda:N.")] = "cpu",
     seeds: Annotated[int, typer.Option(metavar="N", help="Unseen seeds to evaluate on.")] = 3,
@@ -127,7 +113,7 @@ def train(
         progress=True,
     )
     _show(results, as_json)
-    print(f"The model is in {out}", file=sys.stderr if as_json else sys.stdout)
+    tell(f"The model is in {out}", as_json)
 
 
 @app.command()
@@ -197,36 +183,14 @@ def _simulate(
     else:
         saving.check_folder(out, overwrite)
     with redirect_stdout(sys.stderr if as_json else sys.stdout):  # controllers may print
-        jobs = _cores() if jobs is None else jobs
-        results = comparing.compare(scenario, jobs=jobs, progress=True, **options)
+        results = comparing.compare(scenario, jobs=job_count(jobs), progress=True, **options)
     _show(results, as_json)
     folder = out or saving.new_folder(RUNS, scenario.name)
     saving.save(results, folder, overwrite=overwrite)
-    print(f"Results are in {folder}", file=sys.stderr if as_json else sys.stdout)
+    tell(f"Results are in {folder}", as_json)
 
 
 def _show(results: "Results", as_json: bool) -> None:
-    from rich.console import Console
-
     from netsim.reports.tables import summary_table
 
-    if as_json:
-        print(results.to_json())
-    else:
-        Console().print(summary_table(results))
-
-
-def _cores() -> int:
-    """Those that this process may use, which on a cluster are fewer than the machine's."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def main() -> None:
-    # Unwind on a kill, as on Ctrl-C, so that SUMO and the workers are shut down.
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
-    try:
-        app(prog_name="netsim")
-    except InputError as error:
-        print(f"netsim: {error}", file=sys.stderr)
-        sys.exit(2)
+    show(results.summary, summary_table(results), as_json)

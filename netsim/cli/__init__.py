@@ -1,0 +1,25 @@
+"""The commands. They import the simulator only when they run, so that `--help` is quick."""
+
+import signal
+import sys
+
+from netsim.cli import runs, sites
+from netsim.cli.common import command_group
+from netsim.errors import InputError
+
+app = command_group("Simulate 5G millimetre-wave beam management. Try: netsim compare highway")
+app.add_typer(runs.app)
+app.add_typer(runs.new, name="new")
+app.add_typer(sites.app, name="site")
+app.add_typer(sites.reproduce, name="reproduce")
+
+
+def main() -> None:
+    # Unwind on a kill, as on Ctrl-C, so that SUMO and the workers are shut down.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
+    try:
+        app(prog_name="netsim")
+    except InputError as error:
+        print(f"netsim: {error}", file=sys.stderr)
+        sys.exit(2)

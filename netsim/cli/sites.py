@@ -1,0 +1,238 @@
+"""`site` and `reproduce`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from netsim.cli.common import (
+    RUNS,
+    Jobs,
+    Json,
+    Options,
+    Out,
+    Overwrite,
+    Set,
+    command_group,
+    job_count,
+    show,
+    tell,
+)
+
+if TYPE_CHECKING:
+    from netsim.studies.sites import SiteSource
+
+app = command_group("Keep a library of sites, and transfer models between them.")
+reproduce = command_group("Reproduce a paper's results.")
+
+Shelf = Annotated[Path, typer.Argument(help="The library's folder.", metavar="LIBRARY")]
+Name = Annotated[str, typer.Argument(help="The new site's.", metavar="NAME")]
+Source = Annotated[
+    str, typer.Argument(help="A scenario, or a .csv or .npy cloud.", metavar="SOURCE")
+]
+Cell = Annotated[str | None, typer.Option(metavar="NAME", help="One of the scenario's cells.")]
+Vehicle = Annotated[str | None, typer.Option(metavar="ID", help="Whose route to learn on.")]
+Cloud = Annotated[Path | None, typer.Option(metavar="FILE", help="In place of the scenario's.")]
+Gnb = Annotated[
+    tuple[float, float, float] | None,
+    typer.Option(metavar="X Y DEG", help="The gNB's place and boresight, for a cloud alone."),
+]
+Steps = Annotated[int, typer.Option(metavar="N", help="200 make an episode.")]
+Watts = Annotated[float, typer.Option(metavar="W", help="Of one core, to estimate energy.")]
+Preset = Annotated[str, typer.Option(metavar="NAME", help="default, or paper.")]
+Figure = Annotated[Path | None, typer.Option(metavar="FILE", help="Draw it, as .png or .pdf.")]
+_STEPS, _WATTS = 32_000, 15.0
+
+
+@app.command()
+def add(
+    library: Shelf,
+    name: Name,
+    source: Source,
+    cell: Cell = None,
+    vehicle: Vehicle = None,
+    cloud: Cloud = None,
+    gnb: Gnb = None,
+    assignments: Set = None,
+    steps: Steps = _STEPS,
+    preset: Preset = "default",
+    options: Options = None,
+    watts: Watts = _WATTS,
+    as_json: Json = False,
+) -> None:
+    """Store a site, and train its model from scratch if it has a scenario."""
+    from netsim.scenario.loading import parse_overrides
+    from netsim.studies.site_models import add_site
+
+    site, settings = (
+        _source(source, cell, vehicle, cloud, gnb, assignments),
+        parse_overrides(options or []),
+    )
+    _report(
+        add_site(library, name, site, steps=steps, preset=preset, options=settings, watts=watts),
+        as_json,
+    )
+
+
+@app.command()
+def adapt(
+    library: Shelf,
+    name: Name,
+    source: Source,
+    cell: Cell = None,
+    vehicle: Vehicle = None,
+    cloud: Cloud = None,
+    assignments: Set = None,
+    donors: Annotated[
+        int, typer.Option("--donors", "-k", metavar="K", help="Try the K nearest.")
+    ] = 1,
+    steps: Steps = _STEPS,
+    watts: Watts = _WATTS,
+    as_json: Json = False,
+) -> None:
+    """Store a site, with a model fine-tuned from the nearest one that has the same beams."""
+    from netsim.studies.site_models import adapt_site
+
+    site = _source(source, cell, vehicle, cloud, None, assignments)
+    _report(adapt_site(library, name, site, donors=donors, steps=steps, watts=watts), as_json)
+
+
+@app.command("list")
+def list_(library: Shelf, watts: Watts = _WATTS, as_json: Json = False) -> None:
+    """Show the sites, with their scores, costs and lineage."""
+    from netsim.reports.transfer_tables import sites_table
+    from netsim.studies.sites import list_sites
+
+    sites = list_sites(library, watts)
+    show(sites, sites_table(sites), as_json)
+
+
+@app.command()
+def match(
+    library: Shelf,
+    source: Source,
+    cell: Cell = None,
+    gnb: Gnb = None,
+    assignments: Set = None,
+    count: Annotated[int, typer.Option("--count", "-k", metavar="K", help="How many.")] = 5,
+    as_json: Json = False,
+) -> None:
+    """Show the sites that are nearest to a scenario's cell, a cloud, or a stored site."""
+    from netsim.reports.transfer_tables import plain_table
+    from netsim.studies.sites import match_site
+
+    stored = (library / source / "site.json").is_file() and not (cell or gnb or assignments)
+    found = match_site(
+        library, source if stored else _source(source, cell, None, None, gnb, assignments), count
+    )
+    rows = ([it["name"], f"{it['distance_m2']:.4g}"] for it in found)
+    show(found, plain_table(("Site", "Chamfer distance, m²"), rows), as_json)
+
+
+@app.command("map")
+def map_(
+    library: Shelf, figure: Figure = None, overwrite: Overwrite = False, as_json: Json = False
+) -> None:
+    """Lay the sites out so that similar ones are near each other."""
+    from netsim.reports.transfer_figures import map_figure
+    from netsim.reports.transfer_tables import plain_table
+    from netsim.studies.saving import save_figure
+    from netsim.studies.sites import map_sites
+
+    places = map_sites(library)
+    rows = ([it["name"], f"{it['x']:.4g}", f"{it['y']:.4g}"] for it in places)
+    show(places, plain_table(("Site", "x", "y"), rows), as_json)
+    if figure:
+        save_figure(map_figure(places), figure, overwrite)
+
+
+@app.command()
+def share(
+    library: Shelf,
+    source: Source,
+    cell: Cell = None,
+    vehicle: Vehicle = None,
+    cloud: Cloud = None,
+    assignments: Set = None,
+    backhaul: Annotated[
+        list[str] | None, typer.Option(metavar="KEY=VALUE", help="As in loss=0.2.")
+    ] = None,
+    silent: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="A site, or central, that never answers."),
+    ] = None,
+    figure: Figure = None,
+    overwrite: Overwrite = False,
+    watts: Watts = _WATTS,
+    as_json: Json = False,
+) -> None:
+    """Simulate how a new gNB gets a model from the library's sites over a backhaul."""
+    from netsim.reports.transfer_figures import sequence_figure
+    from netsim.scenario.loading import parse_overrides
+    from netsim.studies.saving import save_figure
+    from netsim.studies.site_models import share_site
+
+    site = _source(source, cell, vehicle, cloud, None, assignments)
+    rules = {"silent": silent or ()} | parse_overrides(backhaul or [])
+    exchange = share_site(library, site, backhaul=rules, watts=watts)
+    _report(exchange, as_json)
+    if figure:
+        save_figure(sequence_figure(exchange), figure, overwrite)
+
+
+@reproduce.command()
+def transfer(
+    quick: Annotated[bool, typer.Option("--quick", help="Fewer sites, and less training.")] = False,
+    city: Annotated[
+        Path | None, typer.Option(metavar="SUMOCFG", help="Draw sites among its buildings.")
+    ] = None,
+    sites: Annotated[int | None, typer.Option(metavar="N", help="30, or 4 if quick.")] = None,
+    preset: Preset = "default",
+    seed: Annotated[int, typer.Option(metavar="N", help="Of the first site.")] = 1,
+    jobs: Jobs = None,
+    watts: Watts = _WATTS,
+    out: Out = None,
+    overwrite: Overwrite = False,
+    as_json: Json = False,
+) -> None:
+    """Beam selection by transfer between similar sites: figures 4 to 6, and the map."""
+    from netsim.reports.transfer_tables import study_report
+    from netsim.studies import reproducing, saving
+
+    saving.check_folder(out or RUNS, overwrite or not out, reproducing.FILES)
+    study = reproducing.reproduce_transfer(
+        quick=quick,
+        city=city,
+        sites=sites,
+        preset=preset,
+        seed=seed,
+        jobs=job_count(jobs),
+        watts=watts,
+        progress=True,
+    )
+    show(study.summary, study_report(study.summary), as_json)
+    folder = out or saving.new_folder(RUNS, "transfer")
+    study.save(folder, overwrite=overwrite)
+    tell(f"Results are in {folder}", as_json)
+
+
+def _source(
+    source: str,
+    cell: str | None,
+    vehicle: str | None,
+    cloud: Path | None,
+    gnb: tuple[float, float, float] | None,
+    assignments: list[str] | None,
+) -> "SiteSource":
+    from netsim.scenario.loading import parse_overrides
+    from netsim.studies.sites import SiteSource
+
+    is_cloud = cloud is None and Path(source).suffix.lower() in (".csv", ".tsv", ".txt", ".npy")
+    scenario, points = (None, source) if is_cloud else (source, cloud)
+    return SiteSource(scenario, cell, vehicle, points, gnb, parse_overrides(assignments or []))
+
+
+def _report(site: dict[str, Any], as_json: bool) -> None:
+    from netsim.reports.transfer_tables import site_report
+
+    show(site, site_report(site), as_json)

@@ -1,0 +1,110 @@
+"""Sites and the transfer study, for a terminal."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from rich import box
+from rich.console import Group, RenderableType
+from rich.table import Table
+from rich.text import Text
+
+Row = Mapping[str, Any]
+
+
+def plain_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> Table:
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
+    for index, heading in enumerate(headings):
+        table.add_column(heading, justify="right" if index else "left", overflow="fold")
+    for row in rows:
+        table.add_row(*map(Text, row))
+    return table
+
+
+def sites_table(sites: Sequence[Row]) -> Table:
+    def cells(it: Row | None) -> list[str]:
+        if it is None:
+            return [""] * 4
+        scores = (f"{100 * it[key]:.1f}" for key in ("rsrp_ratio", "fixed_beam_ratio"))
+        return [*scores, f"{it['cost']['macs'] / 1e6:,.2f}", " < ".join(it["lineage"])]
+
+    headings = ("Site", "Points", "RSRP %", "Fixed beam %", "Million MACs", "Lineage")
+    return plain_table(
+        headings, ([it["name"], f"{it['points']:,}", *cells(it["training"])] for it in sites)
+    )
+
+
+def site_report(site: Row) -> Text:
+    if (it := site["training"]) is None:
+        return Text(f"{site['name']}: {site['points']:,} points, and no model")
+    donor = f" (donor: {it['lineage'][0]})" if it["lineage"] else ""
+    lines = [
+        f"{site['name']}: {it['how']}{donor}",
+        f"It gets {it['rsrp_ratio']:.1%} of the best RSRP; "
+        f"the best fixed beam gets {it['fixed_beam_ratio']:.1%}",
+        f"Cost: {_cost(it['cost'])}",
+    ]
+    if it["donor_cost"]:
+        lines.append(f"The donor's own: {_cost(it['donor_cost'])}")
+    if "messages" in site:
+        lines.append(
+            f"In service after {site['time_to_service_ms']:,.1f} ms; {site['joining_bytes']:,} "
+            f"bytes sent for it, and {site['report_bytes']:,} in periodic reports"
+        )
+    return Text("\n".join(lines))
+
+
+def _cost(cost: Row) -> str:
+    macs, cpu_s, energy_j = cost["macs"], cost["cpu_s"], cost["energy_j"]
+    return f"{macs / 1e6:,.2f} million MACs, {cpu_s:.2f} s of CPU, about {energy_j:.1f} J"
+
+
+def study_report(summary: Row) -> RenderableType:
+    paper, rows = summary.get("paper", {}), []
+
+    def add(label: str, ours: float, theirs: float | None, form: str, scale: float = 1) -> None:
+        rows.append(
+            [label, *("" if it is None else f"{it * scale:{form}}" for it in (ours, theirs))]
+        )
+
+    labels = {"rsrp_ratio": "RSRP, % of best", "fixed_beam_ratio": "Best fixed beam, %"}
+    for key, label in (labels | {"chamfer_m2": "Chamfer distance"}).items():
+        for name, value in summary.get(key, {}).items():
+            scale = 100 if key in labels else 1
+            add(
+                f"{label}: {name}",
+                value,
+                paper.get(key, {}).get(name),
+                ".2f" if scale == 1 else ".1f",
+                scale,
+            )
+    add("Gap closed from the fixed beam, %", summary["gap_closed"], None, ".0f", 100)
+    add("Rank correlation, distance and RSRP", summary["rank_correlation"], None, ".2f")
+    for name in ("scratch", "A") if paper else ():
+        race = summary["races"]["B"][name]
+        add(f"Episodes on B, from {name}", race["episodes"], paper["episodes"][name], ".1f")
+        add(f"Million MACs on B, from {name}", race["macs"], paper["macs"][name], ",.2f", 1e-6)
+        add(f"CPU seconds on B, from {name}", race["cpu_s"], paper["cpu_s"][name], ",.3f")
+    add("Times fewer MACs by transfer", summary["mac_saving"], paper.get("mac_saving"), ".1f")
+    for key, it in summary.get("nearest_against_random", {}).items():
+        add(f"Nearest less random donor: {key}", it["median_difference"], None, "+.3f")
+        add("  Wilcoxon's p", it["wilcoxon_p"], None, ".3f")
+
+    races = (
+        [
+            f"{site} from {name}",
+            *(f"{it['macs'] / 1e6:,.2f}", f"{it['energy_j']:.2f}", f"{it['saving']:.1f}"),
+            "{:.1f} to {:.1f}".format(*it["saving_quartiles"]),
+            *(str(it["good_untouched"]), str(it["never_reached"])),
+        ]
+        for site, by_start in summary["races"].items()
+        for name, it in by_start.items()
+    )
+    headings = ("To 95% of the best", "Million\nMACs", "Joules", "Saving", "Its\nquartiles")
+    return Group(
+        Text(f"Medians over {summary['sites']} sites", "bold"),
+        plain_table(("", "Ours", "The paper"), rows),
+        plain_table((*headings, "Good\nuntouched", "Never\nreached"), races),
+        Text(
+            f"A donor's own training: {_cost(summary['donor_training'])} at {summary['watts']:g} W"
+        ),
+    )

@@ -1,0 +1,112 @@
+"""Gets a site its model: from scratch, or from a donor's."""
+
+import copy
+import math
+from collections.abc import Mapping
+from time import process_time
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from netsim.learning.policies.dqn import QNetwork
+from netsim.learning.policies.dqn_settings import DqnSettings, frugal_schedules
+from netsim.learning.training.dqn import EPISODE_STEPS, check_macs, greedy_lap, learn, new_network
+from netsim.learning.training.route import RSRP_WEIGHT
+from netsim.transfer.library import Cost, Training
+from netsim.transfer.sites import Site
+
+STEPS = 160 * EPISODE_STEPS  # the paper's, from scratch
+GOOD_ENOUGH = 0.95  # of the best reward
+# Of the way from a beam chosen blind to the best. Below this, fine-tuning costs more than it saves.
+_WORTH_TUNING = 0.4
+
+
+class Outcome(NamedTuple):
+    network: QNetwork
+    training: Training  # its lineage and the donor's cost are left for the library to fill in
+
+
+def blank_network(site: Site, options: Mapping[str, Any]) -> QNetwork:
+    route, beams = site.training, site.training.rsrp.shape[1]
+    settings = DqnSettings(
+        **{"width": min(max(3 * beams, 12), 128), "harmonics": min(beams, 32), **options},
+        beams=beams,
+        scale_m=float(np.sqrt(np.mean(abs(route.places_m) ** 2))) or 1.0,
+    )
+    return new_network(settings, site.seed)
+
+
+def borrowed_network(donor: QNetwork, options: Mapping[str, Any]) -> QNetwork:
+    network = copy.deepcopy(donor)
+    network.settings = donor.settings.model_copy(update=options)
+    return network
+
+
+def score(network: QNetwork, site: Site) -> float:
+    """The share of the best RSRP that it gets on the test points."""
+    return site.test.rsrp_ratio(greedy_lap(network, site.test))
+
+
+def fixed_beam_score(site: Site) -> float:
+    """The same for the beam that is best on the training points."""
+    return site.test.rsrp_ratio(site.training.best_fixed_beam)
+
+
+def train_fully(site: Site, options: Mapping[str, Any], steps: int = STEPS) -> Outcome:
+    bill, network = _Bill(site), blank_network(site, options)
+    bill.learn(network, steps, math.inf)
+    return bill.close(network, None, "trained from scratch")
+
+
+def adapt(site: Site, donors: Mapping[str, QNetwork], steps: int = STEPS) -> Outcome:
+    """Check each donor's model, and fine-tune the best, unless that would hurt.
+
+    Learning stops at 95% of the most that any choice of beams earns on the training points.
+    """
+    bill, route = _Bill(site), site.training
+    enough = GOOD_ENOUGH * route.best_reward
+    from_scratch, fine_tuning = frugal_schedules(route.rsrp.shape[1])
+    rewards = {name: bill.learn(network, 0, enough) for name, network in donors.items()}
+    donor = max(rewards, key=rewards.__getitem__, default=None)
+    tuned, tuned_reward, why = None, -math.inf, "there was no donor"
+    if donor is not None:
+        if rewards[donor] >= enough:
+            return bill.close(donors[donor], donor, "good enough untouched")
+        why, blind = f"{donor}'s model was too poor here", RSRP_WEIGHT * route.rsrp.mean()
+        if rewards[donor] > blind + _WORTH_TUNING * (route.best_reward - blind):
+            tuned = borrowed_network(donors[donor], fine_tuning)
+            tuned_reward = bill.learn(tuned, steps, enough)
+            why = f"fine-tuning {donor}'s model fell short"
+    if tuned_reward < enough:
+        fresh = blank_network(site, from_scratch)
+        if bill.learn(fresh, steps, enough) > tuned_reward:
+            return bill.close(fresh, None, f"trained from scratch, as {why}")
+    assert tuned is not None
+    return bill.close(tuned, donor, "fine-tuned")
+
+
+class _Bill:
+    """Adds up all the learning and checking that is done for one site."""
+
+    def __init__(self, site: Site) -> None:
+        self._site, self._route = site, site.training
+        self._steps = self._macs = 0
+        self._cpu_s = 0.0
+
+    def learn(self, network: QNetwork, steps: int, enough: float) -> float:
+        started_s = process_time()
+        checks = learn(network, self._route, steps, self._site.seed, enough)
+        self._cpu_s += process_time() - started_s
+        self._steps += checks[-1].steps
+        self._macs += checks[-1].macs + len(checks) * check_macs(network, self._route)
+        return max(it.reward for it in checks)
+
+    def close(self, network: QNetwork, donor: str | None, how: str) -> Outcome:
+        training = Training(
+            how=how,
+            lineage=(donor,) if donor else (),
+            rsrp_ratio=score(network, self._site),
+            fixed_beam_ratio=fixed_beam_score(self._site),
+            cost=Cost(steps=self._steps, macs=self._macs, cpu_s=self._cpu_s),
+        )
+        return Outcome(network, training)
