@@ -3,6 +3,7 @@ from .controllers.interface import Controller as Controller
 from .controllers.interface import Decision as Decision
 from .controllers.interface import Setup as Setup
 from .controllers.interface import Wake as Wake
+from .controllers.measurements import Measurements as Measurements
 from .controllers.observation import FOLLOWER as FOLLOWER
 from .controllers.observation import LEAD as LEAD
 from .controllers.observation import Motion as Motion
@@ -34,6 +35,7 @@ from .learning.hurst import motion_hurst as motion_hurst
 from .learning.policies.beam_task import BeamTask as BeamTask
 from .learning.policies.task import Task as Task
 from .learning.policies.task import TaskController as TaskController
+from .measured.reading import read_measurements as read_measurements
 from .mobility.sources import load_trajectories as load_trajectories
 from .mobility.trajectories import Trajectories as Trajectories
 from .radio.codebook import Codebook as Codebook
@@ -54,14 +56,18 @@ from .reports.tables import summary_table as summary_table
 from .reports.transfer_figures import map_figure as map_figure
 from .reports.transfer_figures import sequence_figure as sequence_figure
 from .scenario.loading import load_scenario as load_scenario
+from .scenario.reference import scenario_schema as scenario_schema
 from .scenario.settings import Scenario as Scenario
 from .studies.catalogue import available as available
 from .studies.checking import check as check
 from .studies.comparing import compare as compare
 from .studies.comparing import run as run
-from .studies.reproducing import reproduce_transfer as reproduce_transfer
+from .studies.inspecting import check_scenario as check_scenario
+from .studies.papers.transfer import reproduce_transfer as reproduce_transfer
+from .studies.replaying import replay as replay
 from .studies.saving import save as save
 from .studies.scaffolding import new_controller as new_controller
+from .studies.scaffolding import new_scenario as new_scenario
 from .studies.site_models import adapt_site as adapt_site
 from .studies.site_models import add_site as add_site
 from .studies.site_models import share_site as share_site

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from netsim.controllers.builtin.ekf import Ekf
+from netsim.controllers.builtin.measured import EveryBeam, Knn
 from netsim.controllers.builtin.oracle import Oracle
 from netsim.controllers.builtin.sweeps import Exhaustive, Exhaustive5ms, Hierarchical
 from netsim.controllers.interface import Controller
@@ -30,6 +31,8 @@ BUILT_IN: dict[str, type[Controller]] = {
     "ekf": Ekf,
     "oracle": Oracle,
 }
+# In a replay of measured data.
+MEASURED: dict[str, type[Controller]] = {"exhaustive": EveryBeam, "knn": Knn}
 TRAINED = {
     "itd3": "TD3 with a GRU, which steers by an offset from the estimated bearing.",
     "itd3-absolute": "`itd3` with the V2V paper's observation and absolute actions.",
@@ -158,6 +161,8 @@ def find_recipe(name: ControllerName, scenario: Scenario) -> Recipe:
         model = shipped_model(SHIPPED_MODELS / use, scenario)
     elif use and folder.is_dir():
         model = Model.read(folder)
+    elif use == "knn":
+        raise InputError("'knn' learns from measured data, so it runs only in `netsim replay`")
     elif ":" in use:
         return Recipe(label, use, parameters)
     elif use.endswith(".py"):

@@ -28,6 +28,7 @@ class Stream(IntEnum):
     HANDOVER = 13
     PREAMBLES = 14
     BACKHAUL = 15
+    FOLDS = 16
 
 
 def generator(seed: int, stream: Stream) -> np.random.Generator:

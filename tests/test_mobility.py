@@ -14,7 +14,6 @@ from pytest import approx
 import netsim
 from netsim.folders import bundled_folder
 from netsim.mobility import cache, sources, sumo
-from netsim.mobility.trace import read_trace
 from netsim.mobility.trajectories import locate
 from netsim.registry import BUILT_IN
 
@@ -224,70 +223,6 @@ def test_headings_turn_the_short_way():
         ["a"] * 2, [0, 1], [0, 0, 0, 0], np.radians([350, 10])
     )
     assert math.cos(locate(motion.offsets, motion.samples, 0, 0.5)[2]) == approx(1)
-
-
-CLEAN = "time_s,id,x_m,y_m\n5,a,0,0\n5,b,20.5,0\n6,a,0,10\n6,b,10.5,0\n"
-
-
-def trace(tmp_path, text, **options):
-    path = tmp_path / "[t].csv"
-    path.write_bytes(text if isinstance(text, bytes) else text.encode())
-    return read_trace(path, **options)
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        CLEAN,
-        "\ufeff" + CLEAN.replace("\n", "\r\n"),
-        CLEAN.replace("\n", "\r"),
-        CLEAN.replace(",", ";").replace(".", ","),
-        CLEAN.replace(",", "\t"),
-        CLEAN.replace(",", " , "),
-        CLEAN.replace("time_s,id", 'Time S,"ID"'),
-        'My "trace", by hand\n\n' + CLEAN.replace("\n6,a", "\n\n,,,\n6,a"),
-        CLEAN.replace("\n", ",\n"),
-        CLEAN + "5,a,0,0\n",
-        "y_m,x_m,note,id,time_s\n0,10.5,,b,6\n10,0,x,a,6\n0,0,,a,5\n0,20.5,,b,5",
-    ],
-)
-def test_a_trace_as_people_save_it(tmp_path, text):
-    motion = trace(tmp_path, text)
-    north, west = math.pi / 2, math.pi
-    expected = [[0, 0, 0, north], [1, 0, 10, north], [0, 20.5, 0, west], [1, 10.5, 0, west]]
-    assert motion.samples == approx(np.array(expected))
-    assert (motion.names.tolist(), motion.end_s) == (["a", "b"], 1)
-    assert motion.size_m.tolist() == [[5, 2, 1.6]] * 2
-
-
-def test_a_traces_optional_columns_and_warm_up(tmp_path):
-    text = "time_s,id,x_m,y_m,heading_deg,height_m\n0,007,0,0,30,\n4,007,8,0,30,3\n"
-    motion = trace(tmp_path, text, warmup_s=1)
-    assert locate(motion.offsets, motion.samples, 0, 0.0) == approx((2, 0, math.pi / 6, 2))
-    assert (motion.names[0], motion.size_m[0, 2], motion.end_s) == ("007", 3, 3)
-
-
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        ("", "no column named"),
-        (CLEAN.replace("y_m", "y"), "no column named y_m"),
-        (CLEAN.splitlines()[0], "no rows"),
-        (CLEAN.replace("20.5", "far"), "line 3: x_m .* 'far'"),
-        (CLEAN.replace("20.5", "nan"), "line 3: x_m"),
-        (CLEAN.replace("20.5", "20,5"), "line 3: .* more values"),
-        (CLEAN.replace(",", ";").replace("20.5", "1,020").replace("10.5", "990"), "line 3.*1,020"),
-        (CLEAN[:-8], "line 5: x_m is empty"),
-        (CLEAN + "6,b,11,0\n", "line 6: .* another row"),
-        (CLEAN.replace("6,", "5,").replace("10", "0").replace(",0.5", ",20.5"), "two times"),
-        (CLEAN.replace("y_m", "y_m,heading"), "heading_deg"),
-        (CLEAN.replace("y_m", "y_m,width_m").replace("0,0\n", "0,0,-2\n"), "line 2: width_m"),
-        (CLEAN.encode("utf-16"), "UTF-8"),
-    ],
-)
-def test_a_bad_trace_names_the_file_and_the_cause(tmp_path, text, message):
-    with pytest.raises(netsim.InputError, match=rf"t\]\.csv.*{message}"):
-        trace(tmp_path, text)
 
 
 @pytest.mark.parametrize("key", ["trace", "sumocfg"])

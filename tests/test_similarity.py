@@ -76,7 +76,7 @@ def test_clouds_from_csv_and_numpy(tmp_path):
         (np.array([[1, np.nan]]), "finite"),
         (np.array([[1, None]]), "NumPy array"),
         ("1,2\n3,4\n", "no column named"),
-        (CLEAN.replace("y_m", "y_m,z"), "as z_m"),
+        (CLEAN.replace("y_m", "y_m,z_ft"), "as z_m"),
         (CLEAN.replace("y_m", "y_m,z_m"), "line 2: z_m is empty"),
     ],
 )

@@ -117,7 +117,7 @@ def test_a_model_beats_the_fixed_beam_and_fades_with_distance(donor):
     [
         (1_000_002, 0.02, "good enough untouched"),
         (1_000_002, 0.5, "fine-tuned"),
-        (1_000_000, 0, "trained from scratch, as a's model was too poor here"),
+        (1_000_004, 0, "trained from scratch, as a's model was too poor here"),
     ],
 )
 def test_adapting_checks_the_borrowed_model_first(donor, seed, noise_m, how):

@@ -3,13 +3,14 @@
 import signal
 import sys
 
-from netsim.cli import runs, sites
+from netsim.cli import files, runs, sites
 from netsim.cli.common import command_group
 from netsim.errors import InputError
 
 app = command_group("Simulate 5G millimetre-wave beam management. Try: netsim compare highway")
 app.add_typer(runs.app)
-app.add_typer(runs.new, name="new")
+app.add_typer(files.app)
+app.add_typer(files.new, name="new")
 app.add_typer(sites.app, name="site")
 app.add_typer(sites.reproduce, name="reproduce")
 

@@ -1,7 +1,6 @@
-"""The commands that run, train and check controllers."""
+"""The commands that run and train controllers."""
 
 import json
-import shlex
 import sys
 from contextlib import redirect_stdout
 from pathlib import Path
@@ -27,7 +26,6 @@ if TYPE_CHECKING:
     from netsim.records.results import Results
 
 app = command_group("")
-new = command_group("Write a file to start from.")
 
 Source = Annotated[str, typer.Argument(help="A TOML file, or a bundled name.", metavar="SCENARIO")]
 Seeds = Annotated[int, typer.Option(metavar="N", help="Run seed, seed + 1, ...")]
@@ -117,36 +115,44 @@ def train(
 
 
 @app.command()
-def check(
-    controller: Annotated[str, typer.Argument(help="As in my.py:MyController.", metavar="NAME")],
-    scenario: Annotated[
-        str, typer.Option(metavar="FILE", help="The scenario to check it in.")
-    ] = "highway",
+def replay(
+    source: Annotated[
+        Path, typer.Argument(help="A DeepSense folder, or a table.", metavar="FOLDER")
+    ],
+    controllers: Annotated[
+        str | None,
+        typer.Option(metavar="A,B,...", help="The built-in ones for measured data, by default."),
+    ] = None,
+    probes: Annotated[int, typer.Option(metavar="K", help="The most for each sample.")] = 4,
+    baseline: Annotated[str | None, typer.Option(metavar="NAME", help="For differences.")] = None,
     assignments: Set = None,
+    seeds: Annotated[int, typer.Option(metavar="N", help="Ways of dealing drives into folds.")] = 3,
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Write summary.json there.")
+    ] = None,
+    overwrite: Overwrite = False,
     as_json: Json = False,
 ) -> None:
-    """Test that a controller keeps the contract. Exits 1 if it does not."""
+    """Run controllers on measured beam powers."""
+    from netsim.registry import MEASURED
+    from netsim.reports.tables import replay_table
     from netsim.scenario.loading import parse_overrides
-    from netsim.studies import checking
+    from netsim.studies import replaying, saving
 
-    with redirect_stdout(sys.stderr):
-        findings = checking.check(controller, scenario, parse_overrides(assignments or []))
-    if as_json:
-        print(json.dumps([finding._asdict() for finding in findings], indent=2))
-    else:
-        for name, outcome, detail in findings:
-            print(f"{outcome:<8} {name}{detail and ': '}{detail}")
-    raise typer.Exit(int(any(finding.outcome == "failed" for finding in findings)))
-
-
-@new.command("controller")
-def new_controller(path: Annotated[Path, typer.Argument(help="As in my.py.")]) -> None:
-    """Write a short, working controller named MyController."""
-    from netsim.studies import scaffolding
-
-    scaffolding.new_controller(path)
-    name = shlex.quote(f"{path}:MyController")
-    print(f"Wrote {path}. Try: netsim compare highway --controllers exhaustive,{name}")
+    if out:
+        saving.check_folder(out, overwrite)
+    with redirect_stdout(sys.stderr):  # controllers may print
+        summary = replaying.replay(
+            source,
+            controllers or list(MEASURED),
+            probes=probes,
+            seeds=seeds,
+            baseline=baseline,
+            overrides=parse_overrides(assignments or []),
+        )
+    show(summary, replay_table(summary), as_json)
+    if out:
+        saving.save_summary(summary, out, overwrite)
 
 
 @app.command("list")

@@ -186,7 +186,7 @@ def transfer(
     city: Annotated[
         Path | None, typer.Option(metavar="SUMOCFG", help="Draw sites among its buildings.")
     ] = None,
-    sites: Annotated[int | None, typer.Option(metavar="N", help="30, or 4 if quick.")] = None,
+    sites: Annotated[int | None, typer.Option(metavar="N", help="20, or 4 if quick.")] = None,
     preset: Preset = "default",
     seed: Annotated[int, typer.Option(metavar="N", help="Of the first site.")] = 1,
     jobs: Jobs = None,
@@ -197,7 +197,8 @@ def transfer(
 ) -> None:
     """Beam selection by transfer between similar sites: figures 4 to 6, and the map."""
     from netsim.reports.transfer_tables import study_report
-    from netsim.studies import reproducing, saving
+    from netsim.studies import saving
+    from netsim.studies.papers import transfer as reproducing
 
     saving.check_folder(out or RUNS, overwrite or not out, reproducing.FILES)
     study = reproducing.reproduce_transfer(

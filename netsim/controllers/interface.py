@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from netsim.controllers.measurements import Measurements
 from netsim.controllers.observation import Observation
 from netsim.controllers.procedures import Procedure
 from netsim.radio.codebook import Codebook
@@ -59,12 +60,16 @@ class Plugin:
     needs_truth = False  # if set, `best_beam` is filled in and results are labelled as a bound
     decision_delay_ms: float = 0  # simulated time before each decision takes effect
     setup: Setup  # set before `start` is called
+    probe_limit: int | None = None  # for each sample of a replay; None in the simulator
     logger: Callable[[dict[str, Any]], None] | None = None
 
     def begin(self, setup: Setup) -> None:
         """Get ready for a run. Subclasses override `start` instead."""
         self.setup = setup
         self.start(setup)
+
+    def fit(self, measured: Measurements) -> None:
+        """Called in a replay, before `start`, with the drives that it may learn from."""
 
     def start(self, setup: Setup) -> None:
         """Called once, before the first decision."""

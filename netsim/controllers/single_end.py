@@ -2,13 +2,16 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
+from copy import deepcopy
 from dataclasses import replace
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from netsim.compiled import Array
 from netsim.controllers.interface import KEEP, Controller, Decision, Plugin, Setup
+from netsim.controllers.measurements import Measurements
 from netsim.controllers.observation import Motion, Observation
 from netsim.controllers.procedures import Procedure
 from netsim.errors import DecisionError
@@ -72,6 +75,13 @@ class EveryEnd(Controller):
         sample = make()
         self.wake_on, self.needs_truth = sample.wake_on, sample.needs_truth
         self.decision_delay_ms = sample.decision_delay_ms
+
+    def fit(self, measured: Measurements) -> None:
+        """One instance learns, and each end gets a copy of it."""
+        fitted = self._make()
+        fitted.setup, fitted.probe_limit = self.setup, self.probe_limit
+        fitted.fit(measured)
+        self._make = partial(deepcopy, fitted)
 
     def start(self, setup: Setup) -> None:
         self._ends: dict[int, EndController] = {}

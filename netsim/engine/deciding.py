@@ -6,13 +6,14 @@ from simpy.events import ProcessGenerator
 
 from netsim.compiled import Array, kernel
 from netsim.controllers.interface import KEEP, Decision
-from netsim.controllers.procedures import TRY_LISTED
+from netsim.controllers.procedures import TRY_LISTED, Procedure
 from netsim.errors import DecisionError, InputError
 from netsim.protocol.links import Links
 from netsim.protocol.probing import abandon
 from netsim.protocol.procedures import Plan, Procedures
 from netsim.records.slots import IDLE
 
+Requests = list[tuple[Procedure, Array]]  # each with a mask of the rows that ask
 _NO_PROBES = np.empty((0, 0), int)
 
 
@@ -43,23 +44,12 @@ class Executor:
     def read(
         self, decision: Decision, rows: Array
     ) -> tuple[Array | None, Array, list[tuple[Plan, Array]]]:
-        """A decision's beams, probes and requests, checked."""
-        if not isinstance(decision, Decision):
-            raise DecisionError(f"it must return a Decision, not {type(decision).__name__}")
-        beam, probes, books = None, _NO_PROBES, self._links.state["book"][rows // 2, rows % 2]
-        if decision.beam is not None:
-            beam = _codewords("beam", decision.beam, 1, self._data_sizes[books]).ravel()
-        if not hasattr(decision.start, "items"):
-            raise DecisionError("start must be a dict of {procedure: mask of rows}")
-        requests = [
-            (self._procedures.plan(procedure), _mask(mask, len(rows)))
-            for procedure, mask in decision.start.items()
-        ]
-        if decision.probes is not None:
-            probes = _codewords("probes", decision.probes, 2, self._sizes[books])
-            if probes.shape[1] > max(self._sizes):
-                raise DecisionError(f"probes lists more than {max(self._sizes)} codewords a row")
-        return beam, probes, requests
+        """`read_decision`, with each procedure planned."""
+        books = self._links.state["book"][rows // 2, rows % 2]
+        beam, probes, requests = read_decision(
+            decision, self._sizes[books], self._data_sizes[books]
+        )
+        return beam, probes, [(self._procedures.plan(it), mask) for it, mask in requests]
 
     def _later(
         self, rows: Array, beam: Array | None, probes: Array, plans: list[Plan], asked: Array
@@ -98,6 +88,27 @@ class Executor:
                 role = link["switch_role"]
                 link["beam"][role] = link["working"][role] = link["held_beam"]
                 link["held_beam"], link["changed"] = KEEP, True
+
+
+def read_decision(
+    decision: Decision, sizes: Array, data_sizes: Array
+) -> tuple[Array | None, Array, Requests]:
+    """Its beams, probes and requests, checked against each row's codebook."""
+    if not isinstance(decision, Decision):
+        raise DecisionError(f"it must return a Decision, not {type(decision).__name__}")
+    beam, probes = None, _NO_PROBES
+    if decision.beam is not None:
+        beam = _codewords("beam", decision.beam, 1, data_sizes).ravel()
+    if not hasattr(decision.start, "items"):
+        raise DecisionError("start must be a dict of {procedure: mask of rows}")
+    for procedure in decision.start:
+        if not isinstance(procedure, Procedure):
+            raise DecisionError(f"the keys of `start` must be Procedures, not {procedure!r}")
+    if decision.probes is not None:
+        probes = _codewords("probes", decision.probes, 2, sizes)
+        if len(sizes) and probes.shape[1] > sizes.max():
+            raise DecisionError(f"probes lists more than {sizes.max()} codewords a row")
+    return beam, probes, [(it, _mask(mask, len(sizes))) for it, mask in decision.start.items()]
 
 
 def _codewords(name: str, values: ArrayLike, axes: int, sizes: Array) -> Array:

@@ -62,8 +62,11 @@ class Driver:
 
 
 def blame(name: str, simulator: Simulator, error: Exception) -> ControllerError:
-    cause = f" {error}" if isinstance(error, DecisionError) else f"\n{own_traceback(error)}"
     return ControllerError(
         f"controller '{name}' failed at {simulator.now_ns / 1e9:.3f} s "
-        f"of seed {simulator.world.seed}:{cause}"
+        f"of seed {simulator.world.seed}:{cause_of(error)}"
     )
+
+
+def cause_of(error: Exception) -> str:
+    return f" {error}" if isinstance(error, DecisionError) else f"\n{own_traceback(error)}"

@@ -1,4 +1,4 @@
-"""Keeps SUMO's trajectories on disk, under a hash of everything that made them."""
+"""Keeps trajectories on disk, under a hash of everything that made them."""
 
 import hashlib
 import logging
@@ -12,10 +12,10 @@ from pathlib import Path
 import numpy as np
 
 from netsim.folders import cache_folder, replacing
-from netsim.mobility.trajectories import Trajectories
+from netsim.mobility.trajectories import Source, Trajectories
 
 MAX_BYTES = 1_000_000_000
-_ARRAYS = [field.name for field in fields(Trajectories) if field.name != "end_s"]
+_ARRAYS = [field.name for field in fields(Trajectories) if field.name not in ("end_s", "source")]
 
 
 def cached(
@@ -23,15 +23,17 @@ def cached(
 ) -> Trajectories:
     """The stored result for these files' contents and these settings, or else `make()`'s."""
     digest = hashlib.sha256(repr(settings).encode())
-    for source in (*files, *sorted(Path(__file__).parent.glob("*.py"))):
-        with source.open("rb") as file:
+    for each in (*files, *sorted(Path(__file__).parent.rglob("*.py"))):
+        with each.open("rb") as file:
             digest.update(hashlib.file_digest(file, "sha256").digest())
     path = cache_folder("trajectories") / f"{digest.hexdigest()}.npz"
 
     with suppress(OSError, EOFError, KeyError, ValueError, zipfile.BadZipFile):
         os.utime(path)  # eviction goes by last use
         with path.open("rb") as file, np.load(file) as stored:
-            return Trajectories(**{name: stored[name] for name in _ARRAYS})
+            source = Source(*(tuple(stored[name].tolist()) for name in Source._fields))
+            arrays = {name: stored[name] for name in _ARRAYS}
+            return Trajectories(**arrays, end_s=float(stored["end_s"]), source=source)
     trajectories = make()
     try:
         _store(trajectories, path)
@@ -43,7 +45,9 @@ def cached(
 def _store(trajectories: Trajectories, path: Path) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     with replacing(path) as draft:
-        np.savez(draft, **{name: getattr(trajectories, name) for name in _ARRAYS})
+        arrays = {name: getattr(trajectories, name) for name in (*_ARRAYS, "end_s")}
+        words = {name: np.array(it, str) for name, it in trajectories.source._asdict().items()}
+        np.savez(draft, allow_pickle=False, **arrays | words)
 
     total_bytes = 0
     with suppress(FileNotFoundError):  # another run is evicting too

@@ -1,15 +1,16 @@
 """Reads buildings from SUMO's polygon files, and streets from its nets."""
 
-import gzip
 import re
 import xml.etree.ElementTree as ET
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 
 from netsim.compiled import Array
 from netsim.errors import InputError
+from netsim.mobility.files import xml_elements
+from netsim.mobility.projections import of_net
 
 STOREY_M = 3.0
 _LENGTH = re.compile(r"\s*(\d+(?:[.,]\d+)?)\s*(m|ft|')?\s*")
@@ -22,15 +23,16 @@ def read_buildings(
 
     `net` has the projection for outlines in longitude and latitude.
     """
-    outlines, project = [], None
+    outlines, projection = [], None
     for path in files:
-        for polygon in _elements(path, "poly"):
+        for polygon in xml_elements(path, ("poly",)):
             if polygon.get("type", "building").lower().startswith("building"):
                 place = f"{path}: polygon '{polygon.get('id')}'"
                 corners = _corners(polygon, place)
                 if polygon.get("geo", "").lower() in ("1", "true", "yes", "on", "x"):
-                    project = project or _projection(net, place)
-                    corners = project(corners)
+                    if not (projection := projection or of_net(net)):
+                        raise InputError(f"{place} is in degrees, which needs a net's projection")
+                    corners = projection.to_metres(corners)
                 outlines.append((corners, _height_m(polygon, place, height_m)))
     return outlines
 
@@ -38,23 +40,12 @@ def read_buildings(
 def read_streets(net: Path) -> list[Array]:
     """The first lane of each street, as complex points. A two-way street counts once."""
     streets: dict[frozenset[str | None], Array] = {}
-    for edge in _elements(net, "edge"):
+    for edge in xml_elements(net, ("edge",)):
         if edge.get("function", "normal") == "normal" and (lane := edge.find("lane")) is not None:
             points_m = _corners(lane, f"{net}: lane '{lane.get('id')}'") @ np.array([1, 1j])
             ends = frozenset((edge.get("from"), edge.get("to")))
             streets.setdefault(ends, points_m[np.append(True, np.diff(points_m) != 0)])
     return [it for it in streets.values() if len(it) > 1]
-
-
-def _elements(path: Path, tag: str) -> Iterator[ET.Element]:
-    try:
-        with (gzip.open if path.suffix == ".gz" else open)(path, "rb") as file:
-            for _, element in ET.iterparse(file):
-                if element.tag == tag:
-                    yield element
-                    element.clear()
-    except (OSError, EOFError, ET.ParseError, ValueError) as error:
-        raise InputError(f"{path}: cannot be read as SUMO's XML: {error}") from None
 
 
 def _corners(polygon: ET.Element, place: str) -> Array:
@@ -78,14 +69,3 @@ def _height_m(polygon: ET.Element, place: str, default_m: float) -> float:
                 0.3048 if found[2] in ("ft", "'") else unit_m
             )
     return default_m
-
-
-def _projection(net: Path | None, place: str) -> Callable[[Array], Array]:
-    from pyproj import Proj
-
-    location = next((dict(it.attrib) for it in _elements(net, "location")), {}) if net else {}
-    if not location.get("projParameter", "!").startswith("+"):
-        raise InputError(f"{place} is in degrees, which needs a sumocfg whose net has a projection")
-    project = Proj(location["projParameter"])
-    offset_m = np.array(location["netOffset"].split(","), float)[:2]
-    return lambda corners_deg: np.column_stack(project(*corners_deg.T)) + offset_m

@@ -10,7 +10,7 @@ import numpy as np
 
 from netsim.folders import bundled_folder
 from netsim.mobility.trajectories import CAR_SIZE_M
-from netsim.scenario.settings import Mobility
+from netsim.scenario.mobility import Mobility
 from netsim.streams import Stream, generator
 
 TRUCK_SIZE_M = (13.0, 2.6, 3.0)  # TR 37.885 6.1.2, type 3

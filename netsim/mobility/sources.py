@@ -1,17 +1,23 @@
 """Turns a scenario's `[mobility]` table into trajectories."""
 
+import os
 import tempfile
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from netsim.errors import InputError
 from netsim.mobility.cache import cached
+from netsim.mobility.files import MAX_FILE_BYTES
 from netsim.mobility.roads import road_net, road_routes
 from netsim.mobility.sumo import record, sumo_version
 from netsim.mobility.sumo_config import config_options, option_files, reached_files
-from netsim.mobility.trace import read_trace
+from netsim.mobility.traces.reading import companions, read_trace
 from netsim.mobility.trajectories import Trajectories
-from netsim.scenario.settings import Mobility, Scenario
+from netsim.scenario.mobility import Mobility
+from netsim.scenario.settings import Scenario
+
+_CACHED_BYTES = 5_000_000  # a smaller trace is read anew
 
 
 def load_trajectories(scenario: Scenario, seed: int | None = None) -> Trajectories:
@@ -20,7 +26,12 @@ def load_trajectories(scenario: Scenario, seed: int | None = None) -> Trajectori
     seed = scenario.seed if seed is None else seed
     require_files(scenario)
     if mobility.trace:
-        return read_trace(mobility.trace, mobility.warmup_s)
+        read = partial(read_trace, mobility, scenario.duration_s)
+        if not _CACHED_BYTES < mobility.trace.stat().st_size <= MAX_FILE_BYTES:
+            return read()
+        net, others = companions(mobility)
+        keys = (mobility.model_dump(exclude={"trace", "sumo_files"}), scenario.duration_s)
+        return cached(filter(None, (mobility.trace, net, *others)), keys, read)
     span_s = (mobility.warmup_s, scenario.duration_s)
 
     def run_sumo(options: Callable[[Path], dict[str, str]]) -> Trajectories:
@@ -36,14 +47,14 @@ def load_trajectories(scenario: Scenario, seed: int | None = None) -> Trajectori
             lambda: run_sumo(lambda scratch: config_options(config, scratch)),
         )
 
-    net, routes = road_net(mobility), road_routes(mobility, seed, sum(span_s))
+    road, routes = road_net(mobility), road_routes(mobility, seed, sum(span_s))
 
     def road_options(scratch: Path) -> dict[str, str]:
-        (scratch / "road.net.xml").write_bytes(net.read_bytes())  # SUMO splits paths at commas
+        (scratch / "road.net.xml").write_bytes(road.read_bytes())  # SUMO splits paths at commas
         (scratch / "road.rou.xml").write_bytes(routes)
         return {"net-file": "road.net.xml", "route-files": "road.rou.xml"}
 
-    return cached([net], (settings, routes), lambda: run_sumo(road_options))
+    return cached([road], (settings, routes), lambda: run_sumo(road_options))
 
 
 def map_files(mobility: Mobility) -> tuple[Path | None, list[Path]]:
@@ -55,13 +66,14 @@ def map_files(mobility: Mobility) -> tuple[Path | None, list[Path]]:
     if mobility.road:
         net = road_net(mobility)
         return net, list(net.parent.glob(f"{mobility.road}.poly.xml"))
-    return None, []
+    return companions(mobility) if mobility.sumo_files else (None, [])
 
 
 def require_files(scenario: Scenario) -> None:
-    for key in ("sumocfg", "trace"):
-        path = getattr(scenario.mobility, key)
-        if path and not path.is_file():
+    mobility = scenario.mobility
+    named = [("sumocfg", mobility.sumocfg), ("trace", mobility.trace)]
+    for key, path in (*named, *(("sumo_files", it) for it in mobility.sumo_files or ())):
+        if path and not os.path.isfile(path):  # noqa: PTH113 (any text may come)
             raise InputError(
                 f"{path}: no such file. Check mobility.{key}: it is relative to the scenario "
                 "file, or to the working folder after --set."

@@ -7,6 +7,7 @@ import time
 from array import array
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from importlib.metadata import distribution
 from pathlib import Path
 from typing import Any
@@ -14,7 +15,8 @@ from typing import Any
 import numpy as np
 
 from netsim.errors import InputError
-from netsim.mobility.trajectories import Trajectories
+from netsim.mobility.trajectories import Source, Trajectories, centres_m
+from netsim.mobility.vehicle_types import VehicleType, kind_of
 
 STEP_S = 0.1
 LANE_CHANGE_S = 3  # SUMO's default is to jump a whole lane in one step
@@ -110,38 +112,62 @@ def _follow(traffic: Any, warmup_s: float, duration_s: float) -> Trajectories:
     traffic.simulation.subscribe([tc.VAR_TELEPORT_STARTING_VEHICLES_IDS])
 
     names: list[str] = []
+    kinds: list[str] = []
     rows = array("d")
-    sizes_m: dict[str, tuple[float, float, float]] = {}
+    types: dict[str, VehicleType] = {}
     present: set[str] = set()
-    vehicle = traffic.vehicle
     for sample in range(math.ceil(duration_s / period_s - 1e-9) + 1):
         traffic.simulationStep(start_s + sample * period_s)
-        present -= set(*traffic.simulation.getSubscriptionResults().values())
-        on_road = vehicle.getIDList()
-        for name in on_road:
-            if not vehicle.getSubscriptionResults(name):  # new, though its name may not be
-                present.discard(name)
-                vehicle.subscribe(name, [tc.VAR_POSITION, tc.VAR_ANGLE])
-                sizes_m[name] = (
-                    vehicle.getLength(name),
-                    vehicle.getWidth(name),
-                    vehicle.getHeight(name),
-                )
-            state = vehicle.getSubscriptionResults(name)
-            rows.extend((sample * period_s, *state[tc.VAR_POSITION], state[tc.VAR_ANGLE]))
-            rows.extend((*sizes_m[name], name not in present))
-        names += on_road
-        present = set(on_road)
+        before = present - set(*traffic.simulation.getSubscriptionResults().values())
+        present = set()
+        for domain, walking in ((traffic.vehicle, False), (traffic.person, True)):
+            for own_name in domain.getIDList():
+                name = f"{own_name} (person)" if walking and own_name in present else own_name
+                if not domain.getSubscriptionResults(own_name):  # new, though its name may not be
+                    before.discard(name)
+                    domain.subscribe(
+                        own_name, [tc.VAR_POSITION, tc.VAR_ANGLE] + [tc.VAR_VEHICLE] * walking
+                    )
+                    size_m = (
+                        domain.getLength(own_name),
+                        domain.getWidth(own_name),
+                        domain.getHeight(own_name),
+                    )
+                    kind = "person" if walking else kind_of(domain.getVehicleClass(own_name))
+                    types[name] = VehicleType(size_m, kind)
+                state = domain.getSubscriptionResults(own_name)
+                if (
+                    state.get(tc.VAR_VEHICLE)
+                    or state[tc.VAR_POSITION][0] == tc.INVALID_DOUBLE_VALUE
+                ):
+                    continue  # a passenger, or off the net
+                rows.extend((sample * period_s, *state[tc.VAR_POSITION], state[tc.VAR_ANGLE]))
+                rows.extend((*types[name].size_m, name not in before))
+                names.append(name)
+                kinds.append(types[name].kind)
+                present.add(name)
 
-    time_s, bumper_m, angle_deg, size_m, restarts = np.split(
+    time_s, bumper_m, angle_deg, sizes_m, restarts = np.split(
         np.reshape(rows, (-1, 8)), [1, 3, 4, 7], axis=1
     )
     # SUMO gives the front bumper, and degrees clockwise from north.
-    heading_rad = np.radians(90 - angle_deg)
-    centre_m = bumper_m - size_m[:, :1] / 2 * np.hstack([np.cos(heading_rad), np.sin(heading_rad)])
-    return Trajectories.from_samples(
-        names, time_s.round(6), centre_m, heading_rad[:, 0], size_m, restarts=restarts[:, 0] > 0
+    heading_rad = np.radians(90 - angle_deg[:, 0])
+    places_m = centres_m(bumper_m, heading_rad, sizes_m[:, 0])
+    motion = Trajectories.from_samples(
+        names,
+        time_s.round(6),
+        places_m,
+        heading_rad,
+        sizes_m,
+        kinds=np.array(kinds, str),
+        restarts=restarts[:, 0] > 0,
     )
+    facts = (
+        f"SUMO, in steps of {step_s:g} s",
+        "the net's x and y, in metres",
+        f"from {start_s - step_s:.15g} s of its time",
+    )
+    return replace(motion, source=Source(facts))
 
 
 def _log(scratch: Path) -> str:

@@ -1,6 +1,5 @@
 """A user's SUMO configuration: the files that it reaches, and the options to run it with."""
 
-import gzip
 import os
 import re
 import xml.etree.ElementTree as ET
@@ -10,6 +9,7 @@ from urllib.parse import unquote
 
 from netsim.errors import InputError
 from netsim.folders import expand_home
+from netsim.mobility.files import opened
 from netsim.mobility.sumo import resolve_config
 
 # Nothing in these sections moves a vehicle, and some of it would write files or take over TraCI.
@@ -46,11 +46,8 @@ def reached_files(config: Path) -> list[Path]:
 
 
 def _references(path: Path) -> list[bytes]:
-    try:
-        with (gzip.open if path.suffix == ".gz" else open)(path, "rb") as file:
-            return [name for line in file for name in _REFERENCE.findall(line)]
-    except (OSError, EOFError) as error:
-        raise InputError(f"{path}: cannot be read: {error}") from None
+    with opened(path) as file:
+        return [name for line in file for name in _REFERENCE.findall(line)]
 
 
 def config_options(config: Path, scratch: Path) -> dict[str, str]:

@@ -1,9 +1,9 @@
 """Where each vehicle is over time."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,10 +11,20 @@ from numpy.typing import ArrayLike
 from netsim.compiled import Array, kernel
 from netsim.errors import InputError
 
-CAR_SIZE_M = (5.0, 2.0, 1.6)  # length, width, height: TR 37.885 6.1.2, type 2
+Size = tuple[float, float, float]  # length, width, height
+CAR_SIZE_M = (5.0, 2.0, 1.6)  # TR 37.885 6.1.2, type 2
 JUMP_SPEED_MPS = 200.0  # anything faster is a teleport
+_JITTER_M = 5.0  # unless it is this short
+MAX_TRACKS = 1_000_000
 TURN_S = 1.0  # the longest that a vehicle without headings takes to face its new course
 TIME, X, Y, HEADING = range(4)
+
+
+class Source(NamedTuple):
+    """What was understood of a file, in words."""
+
+    facts: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,9 +36,11 @@ class Trajectories:
 
     names: Array  # (track,)
     size_m: Array  # (track, 3): length, width, height
+    kinds: Array  # (track,): "road", "person", "rail", "ship" or "air"
     offsets: Array  # (track + 1,): track k owns samples[offsets[k] : offsets[k + 1]]
     samples: Array  # (sample, 4): TIME, X, Y, HEADING
     end_s: float = math.inf  # where the source ran out
+    source: Source = Source()  # noqa: RUF009
 
     @classmethod
     def from_samples(
@@ -39,6 +51,7 @@ class Trajectories:
         heading_rad: ArrayLike = math.nan,
         size_m: ArrayLike = CAR_SIZE_M,
         *,
+        kinds: ArrayLike = "road",
         restarts: ArrayLike = False,
         end_s: float = math.inf,
     ) -> Self:
@@ -64,18 +77,28 @@ class Trajectories:
             raise InputError("a vehicle has two rows at one time")
         first[:1] = True
         first[1:] |= np.diff(vehicle) != 0
-        first[1:] |= np.hypot(step[:, X], step[:, Y]) > JUMP_SPEED_MPS * step[:, TIME]
+        first[1:] |= np.hypot(step[:, X], step[:, Y]) > JUMP_SPEED_MPS * step[:, TIME] + _JITTER_M
         keep = ~(first & np.roll(first, -1))  # a lone sample spans no time
         samples, first = samples[keep], first[keep]
 
+        if first.sum() > MAX_TRACKS:
+            raise InputError(f"a run takes at most {MAX_TRACKS:,} vehicles; lower duration_s")
         tracks = [_headed(track) for track in np.split(samples, np.flatnonzero(first))[1:]]
         return cls(
             names=labels[vehicle[keep][first]].astype(str),
             size_m=size_m[order[keep][first]],
+            kinds=np.broadcast_to(kinds, count)[order[keep][first]],
             offsets=np.cumsum([0, *map(len, tracks)]),
             samples=np.concatenate(tracks) if tracks else samples,
             end_s=end_s,
         )
+
+    def dressed(self, names: Array, size_m: Array, kinds: Array, source: Source) -> Self:
+        return replace(self, names=names, size_m=size_m, kinds=kinds, source=source)
+
+    def present(self, duration_s: float) -> int:
+        """How many vehicles are there at some time of a run."""
+        return len(set(self.names[(self.first_s <= duration_s) & (self.last_s >= 0)]))
 
     def __len__(self) -> int:
         return len(self.names)
@@ -87,6 +110,10 @@ class Trajectories:
     @cached_property
     def last_s(self) -> Array:
         return self.samples[self.offsets[1:] - 1, TIME]
+
+
+def centres_m(front_m: Array, heading_rad: Array, length_m: Array) -> Array:
+    return front_m - (length_m / 2 * np.array([np.cos(heading_rad), np.sin(heading_rad)])).T
 
 
 def _headed(track: Array) -> Array:

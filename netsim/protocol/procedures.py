@@ -80,8 +80,6 @@ class Procedures:
 
     def plan(self, procedure: Procedure) -> Plan:
         if (plan := self._plans.get(procedure)) is None:
-            if not isinstance(procedure, Procedure):
-                raise DecisionError(f"the keys of `start` must be Procedures, not {procedure!r}")
             steps = tuple(map(self._step, procedure.steps))
             plan = self._plans[procedure] = Plan(len(self._plans) + 1, steps, bool(procedure.wake))
         return plan

@@ -25,6 +25,11 @@ _PACKAGES = {"netsim": "netsim-beam", "sumo": "eclipse-sumo"} | {
 }
 
 
+def versions() -> dict[str, str]:
+    found = {name: version(package) for name, package in _PACKAGES.items()}
+    return found | {"python": platform.python_version()}
+
+
 @dataclass(frozen=True)
 class Run:
     """One controller on one seed."""
@@ -61,12 +66,11 @@ class Results:
     @cached_property
     def summary(self) -> dict[str, Any]:
         """The content of summary.json."""
-        versions = {name: version(package) for name, package in _PACKAGES.items()}
         return {
             "format": SUMMARY_FORMAT,
             "scenario": self.scenario.model_dump(mode="json", exclude_none=True, fallback=repr),
             "seeds": self.seeds,
-            "versions": versions | {"python": platform.python_version()},
+            "versions": versions(),
             "simulated_s": next(iter(self.runs.values()))[0].simulated_s,
             "baseline": self.baseline,
             "sees_truth": [name for name, runs in self.runs.items() if runs[0].sees_truth],

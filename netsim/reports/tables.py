@@ -18,6 +18,11 @@ _HEADLINE = {
     "packet_reception_ratio": ("Packets\nin time\n%", 100, 1),
     "overhead_fraction": ("Overhead\n%", 100, 2),
 }
+_MEASURED = {
+    "top1_accuracy": ("Best beam\n%", 100, 1),
+    "beam_loss_db": ("Loss\ndB", 1, 3),
+    "probes_per_sample": ("Probes\na sample", 1, 1),
+}
 _CELLS = {
     "handovers": ("Handovers", 1, 0),
     "handover_latency_p50_ms": ("Handover\nmedian\nms", 1, 1),
@@ -54,6 +59,14 @@ def summary_table(results: Results) -> RenderableType:
     if summary["sees_truth"]:
         parts.append(Text("* Sees the truth. It bounds the wanted signal, not the SINR.", "dim"))
     return Group(*parts)
+
+
+def replay_table(summary: dict[str, Any]) -> RenderableType:
+    about, names = summary["scenario"], list(summary["controllers"])
+    title = "{samples:,} samples of {beams} beams in {drives} drives; up to {probes} probes".format(
+        **about
+    )
+    return Group(Text(title, "bold"), _side_by_side(summary, names, _MEASURED, paired=False))
 
 
 def _verdicts(needed: dict[str, Any]) -> list[Text]:

@@ -26,20 +26,34 @@ class Gnb(Section):
     """Every site's equipment, unless it has its own."""
 
     height_m: Height
+    """Of the antennas."""
     sectors_deg: Angles
+    """Each cell's boresight, anticlockwise from +x."""
     tilt_deg: float = Field(ge=-90, le=90)
+    """Downwards."""
     columns: Columns
+    """Of each cell's panel."""
     rows: Rows
+    """Of each cell's panel."""
     element: Element
+    """As in `[radio]`."""
     beams: BeamSet
+    """The codebook: levels, a count over 120 degrees, or azimuths from boresight."""
     tx_power_dbm: Power
+    """Of each cell."""
     noise_figure_db: Spread
+    """Of the receiver."""
 
 
 class Site(Section):
+    """A gNB. It has the equipment of `[gnb]`, but for the keys given here."""
+
     x_m: Coordinate
+    """On the traffic's map."""
     y_m: Coordinate
+    """On the traffic's map."""
     name: str | None = None
+    """By default `site0`, `site1` and so on."""
     height_m: Height | None = None
     sectors_deg: Angles | None = None
     tilt_deg: float | None = Field(None, ge=-90, le=90)
@@ -56,19 +70,34 @@ class Site(Section):
 
 
 class Access(Section):
+    """Random access, reports and radio link failure, on gNB links."""
+
     occasion_period_ms: Count
+    """Between occasions for preambles."""
     occasion_offset_ms: Wait
+    """Of the first; by default just after the SSB burst."""
     message_gap_ms: Count
+    """From one message of random access to the next."""
     preambles: int = Field(ge=1, le=64)
+    """That contending users draw from."""
     preamble_tries: Count
+    """Failed attempts that make a radio link failure."""
     contention_free_ms: Wait
+    """How long a beam failure or a handover has a preamble of its own."""
     report_beams: int = Field(ge=1, le=256)
+    """In an L1-RSRP report."""
     out_of_sync_db: Decibels
+    """Qout."""
     in_sync_db: Decibels
+    """Qin."""
     n310: Count
+    """Frames out of sync that start T310."""
     n311: Count
+    """Frames in sync that stop it."""
     t310_ms: int = Field(ge=0, le=60_000, multiple_of=FRAME_SLOTS)
+    """Its expiry is a radio link failure."""
     reestablishment_ms: Wait
+    """From such a failure until random access may start."""
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -78,8 +107,15 @@ class Access(Section):
 
 
 class Handover(Section):
+    """Event A3."""
+
     period_ms: int = Field(ge=FRAME_SLOTS, le=10_000, multiple_of=FRAME_SLOTS)
+    """Between measurements of all cells in range."""
     filter_coefficient: int = Field(ge=0, le=19)
+    """k: each measurement has the weight 2 ** (-k / 4)."""
     hysteresis_db: float = Field(ge=0, le=200)
+    """By which another cell must be stronger."""
     time_to_trigger_ms: Wait
+    """For how long."""
     retune_ms: Wait
+    """Until random access may start on the new cell."""

@@ -7,6 +7,7 @@ from pydantic import BaseModel
 
 from netsim.errors import suggest
 from netsim.scenario.cells import Site
+from netsim.scenario.mobility import TraceColumns
 from netsim.scenario.section import FORMS
 from netsim.scenario.settings import Scenario
 
@@ -24,13 +25,16 @@ def explain(error: Mapping[str, Any], layers: list[Layer]) -> str:
     origin = next(layer.origin for layer in reversed(layers) if _holds(layer.keys, place))
     if in_site := place == ["sites"] and len(location) > 2:
         place = [f"sites[{location[1]}]", location[2]]
+    if in_columns := place == ["mobility", "columns"] and len(location) > 2:
+        place = ["mobility.columns", location[2]]
     key = ".".join(place)
     if kind == "extra_forbidden":
-        hint = suggest(place[1], Site.model_fields) if in_site else _nearest_key(place)
+        inner = Site.model_fields if in_site else TraceColumns.model_fields
+        hint = suggest(place[1], inner) if in_site or in_columns else _nearest_key(place)
         return f"{origin}: unknown key '{key}'. {hint}"
     if kind == "value_error":
         return f"{origin}: {key + ': ' if key else ''}{error['ctx']['error']}"
-    if place[-1] in FORMS:
+    if place and place[-1] in FORMS:
         return f"{origin}: {key} must be {FORMS[place[-1]]}"
     if kind in ("model_type", "dict_type"):
         return f"{origin}: {key} must be a table, written [{key}]"

@@ -1,5 +1,6 @@
 """Reads a scenario: the files that it extends, its own keys, then the overrides."""
 
+import os
 import tomllib
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -63,7 +64,7 @@ def _find(name: str, folder: Path, context: str) -> Path:
     if name in bundled:
         return bundled[name]
     path = folder / expand_home(name)
-    if path.is_file():
+    if os.path.isfile(path):  # noqa: PTH113 (any text may come)
         return path
     hint = "" if path.suffix else f" It is not a bundled name either. {suggest(name, bundled)}"
     raise InputError(f"{context}{path}: no such scenario file.{hint}")
@@ -133,7 +134,9 @@ def _anchored(keys: dict[str, Any], folder: Path) -> dict[str, Any]:
     """Make the paths in a layer absolute."""
 
     def absolute(path: str | Path) -> str:
-        return str((folder / expand_home(path)).resolve())
+        if "\0" in str(path) or len(str(path)) > 4000:
+            raise InputError(f"{str(path)[:60]!r} cannot be a file's name")
+        return os.path.realpath(folder / expand_home(path))
 
     def plugin(name: Any) -> Any:
         if not isinstance(name, str):
@@ -141,13 +144,18 @@ def _anchored(keys: dict[str, Any], folder: Path) -> dict[str, Any]:
         file, _, class_name = name.rpartition(":")
         if file.endswith(".py"):
             return f"{absolute(file)}:{class_name}"
-        is_model = (folder / name / MODEL_CARD).exists() and not (SHIPPED_MODELS / name).exists()
+        is_model = os.path.exists(folder / name / MODEL_CARD)  # noqa: PTH110 (any text may come)
+        is_model = is_model and not (SHIPPED_MODELS / name).exists()
         return absolute(name) if is_model or "/" in name else name
 
     mobility, labels = _table(keys, "mobility"), _table(keys, "controllers")
     for key in ("sumocfg", "trace"):
         if isinstance(mobility.get(key), str | Path):
             mobility[key] = absolute(mobility[key])
+    if isinstance(files := mobility.get("sumo_files"), list | tuple):
+        mobility["sumo_files"] = [
+            absolute(it) if isinstance(it, str | Path) else it for it in files
+        ]
     around = _table(keys, "surroundings")
     for key in ("buildings", "scatterers"):
         if isinstance(around.get(key), str | Path) and around[key] not in ("auto", "none"):

@@ -34,16 +34,28 @@ REQUIREMENTS = {
 
 
 class Packets(Section):
+    """The traffic in each direction of each link."""
+
     traffic: Literal["periodic", "aperiodic", "full-buffer", "none"]
+    """When packets are made."""
     size_bytes: _Bytes | Annotated[tuple[_Bytes, _Bytes], LAX]
+    """One size, or a range to draw from."""
     period_ms: int = Field(ge=1, le=10_000)
+    """`aperiodic` adds an exponential gap with this mean."""
     budget_ms: int = Field(ge=1, le=1000)
+    """A packet that would arrive later is dropped."""
     mcs_table: Literal[1, 2]
+    """Up to 64QAM, or up to 256QAM."""
     margin_db: float = Field(ge=-50, le=50)
+    """Taken from the reported SINR before the MCS is chosen."""
     shannon_gap_db: Spread
+    """An MCS loses one block in ten this far above Shannon's limit."""
     control_share: float = Field(ge=0, lt=1)
+    """Of the data symbols, for control and demodulation."""
     harq_tries: int = Field(ge=1, le=32)
+    """Of one block."""
     requirement: str | None = None
+    """Of TS 22.186, to judge the run by, as in `"R.5.2-006"`."""
 
     @model_validator(mode="after")
     def _check(self) -> Self:

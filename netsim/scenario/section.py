@@ -42,13 +42,17 @@ FORMS = {
     "size_bytes": "from 20 to 10,000,000, or two such sizes, written [lowest, highest]",
     "scatterers": "a CSV file's name, or a list of [x_m, y_m, z_m]",
     "buildings": '"auto", "none", or a SUMO polygon file\'s name',
+    "kinds": 'a list of any of "road", "person", "rail", "ship" and "air"',
+    "sumo_files": "a list of files' names",
     "compare": "a list of controllers' names",
     "sites": "up to 1,000 tables, each written [[sites]]",
 }
 
 
 class Section(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", strict=True, allow_inf_nan=False)
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", strict=True, allow_inf_nan=False, use_attribute_docstrings=True
+    )
 
     def _require_rising(self, *keys: str) -> None:
         for key in keys:

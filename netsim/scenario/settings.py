@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, model_validator
 
 from netsim.scenario.cells import Access, Gnb, Handover, Site
+from netsim.scenario.mobility import Mobility
 from netsim.scenario.packets import Packets
 from netsim.scenario.section import (
     LAX,
@@ -33,41 +34,29 @@ _PathCount = Annotated[int, Field(ge=0, le=32)]
 _Point = Annotated[tuple[Coordinate, Coordinate, Coordinate], LAX]
 
 
-class Mobility(Section):
-    road: Literal["highway", "platoon", "city"] | None = None
-    sumocfg: Annotated[Path, LAX] | None = None
-    trace: Annotated[Path, LAX] | None = None
-    warmup_s: float = Field(0, ge=0, le=86_400)
-    vehicles_per_hour: float | None = Field(None, ge=0, le=100_000)
-    speed_mps: Annotated[tuple[Positive, Positive], LAX] | None = None
-    truck_share: Probability | None = None
-    exit_share: Probability | None = None
-
-    @model_validator(mode="after")
-    def _check(self) -> Self:
-        if sum(source is not None for source in (self.road, self.sumocfg, self.trace)) != 1:
-            raise ValueError("give exactly one of road, sumocfg and trace")
-        for key in ("vehicles_per_hour", "speed_mps", "truck_share", "exit_share"):
-            if self.road is None and getattr(self, key) is not None:
-                raise ValueError(f"{key} applies to the bundled roads only; remove it")
-            if self.road is not None and getattr(self, key) is None:
-                raise ValueError(f"a bundled road needs {key}")
-        self._require_rising("speed_mps")
-        if self.speed_mps and not 1 <= self.speed_mps[0] <= self.speed_mps[1] <= 70:
-            raise ValueError("speed_mps must lie between 1 and 70")
-        return self
-
-
 class Links(Section):
+    """Who is linked with whom."""
+
     kind: Literal["v2v", "v2i"]
+    """Pairs of vehicles, or each vehicle with one of the `sites`."""
     max_pairs: int = Field(ge=0, le=10_000)
+    """At once; on gNB links, users."""
     min_distance_m: Amount
+    """A pair forms no closer than this."""
     max_distance_m: Positive
+    """A pair forms within this, and ends beyond it. Sites are measured within it."""
     end_when_closer: bool
+    """Whether a pair also ends below `min_distance_m`."""
     mean_life_s: Unlimited
+    """Exponential; `inf` for no limit."""
     partner: Literal["random", "nearest"]
+    """Of the free vehicles in range."""
     min_length_m: Amount
+    """Shorter vehicles have no radio, but still block."""
+    kinds: Annotated[tuple[Literal["road", "person", "rail", "ship", "air"], ...], LAX]
+    """Which of `road`, `person`, `rail`, `ship` and `air` have a radio."""
     top_k: int = Field(ge=1, le=256)
+    """For the metric `top_k_accuracy`."""
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -80,22 +69,40 @@ class Links(Section):
 
 
 class Radio(Section):
+    """The band, and each vehicle's equipment."""
+
     carrier_ghz: float = Field(ge=24, le=71)
+    """The centre of the band."""
     bandwidth_mhz: float = Field(ge=1, le=2000)
+    """Of one channel."""
     tx_power_dbm: Power
+    """Before the antenna's gain."""
     noise_figure_db: Spread
+    """Of the receiver."""
     columns: Columns
+    """Of each panel."""
     rows: Rows
+    """Of each panel."""
     element: Element
+    """TR 38.901's, or 0 dBi over the panel's half plane."""
     beams: BeamSet
+    """The codebook: levels, a count of beams, or their azimuths in degrees."""
     antenna_height_m: Literal["roof"] | Height
+    """The same for every vehicle, unless on its roof."""
     receiver: Literal["analog", "digital"]
+    """One beam, or the best combination of the elements."""
     max_sinr_db: Unlimited
+    """Transmitter distortion; `inf` for no cap."""
     threshold_db: Decibels
+    """The SINR that data needs."""
     detection_db: Decibels
+    """The SNR that a probe needs."""
     channels: Annotated[int, Field(ge=1, le=10_000)] | Literal["per-vehicle"]
+    """A count, or one for each vehicle on the road."""
     channel_choice: Literal["farthest", "random"]
+    """A new pair's: that whose nearest user is farthest, or any."""
     interference_range_m: Amount
+    """0 turns interference off."""
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -105,19 +112,34 @@ class Radio(Section):
 
 
 class Channel(Section):
+    """Propagation."""
+
     path_loss: Literal["highway", "urban", "umi", "uma", "rma", "free-space"]
+    """TR 37.885's two, TR 38.901's three, or none but distance."""
     oxygen: bool
+    """Whether it absorbs."""
     shadowing_db: Spread
+    """Its standard deviation; 0 turns it off."""
     shadowing_distance_m: Positive
+    """Over which its correlation falls to 1/e."""
     paths: Literal["random", "geometric"]
+    """Besides the direct one: drawn, or bounces off walls and scatterers."""
     ground_reflection: bool
+    """One more path."""
     nlos_paths: Annotated[tuple[_PathCount, _PathCount], LAX]
+    """The fewest and the most; `[0, 0]` turns them off. `geometric` keeps up to the most."""
     nlos_loss_db: Annotated[tuple[Decibels, Decibels], LAX]
+    """The range of a random path's loss below the unblocked direct one."""
     nlos_elevation_deg: float = Field(ge=0, le=90)
+    """The most that a random path departs from the direct one."""
     nlos_life_s: Positive
+    """A random path's mean life."""
     blockage: Literal["vehicles", "two-state", "statistical", "none"]
+    """By the vehicles in the way, by a Markov chain, or by P(LOS)."""
     blocked_fraction: Probability
+    """Of the time, for `two-state`."""
     blocked_mean_ms: float = Field(ge=FRAME_SLOTS, le=1e6)
+    """Of one spell, for `two-state`."""
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -132,45 +154,83 @@ class Channel(Section):
 
 
 class Surroundings(Section):
+    """What stands beside the road."""
+
     buildings: Literal["auto", "none"] | Annotated[Path, LAX] = Field(union_mode="left_to_right")
+    """The road's or the configuration's, none, or a SUMO polygon file."""
     building_height_m: Height
+    """Where a polygon gives none."""
     scatterers: Annotated[tuple[_Point, ...], LAX] | Annotated[Path, LAX]
+    """Points of `[x_m, y_m, z_m]`, or a CSV file with those columns."""
     scatterer_loss_db: Decibels
+    """Below a direct path of the same length."""
     reach_m: Amount
+    """How far around a link's ends bounces are sought, and around a gNB its cloud is taken."""
 
 
 class Protocol(Section):
+    """Sweeps, reports and beam failure."""
+
     ssb_case: Literal["D", "E", "F", "G"]
+    """Blocks at 120, 240, 480 or 960 kHz."""
     ssb_period_ms: Literal[5, 10, 20, 40, 80, 160]
+    """Between bursts."""
     ssb_per_burst: int = Field(ge=1, le=64)
+    """Blocks."""
     sweep_level: int = Field(ge=1, le=6)
+    """The codebook level of P-1."""
     report_ms: int = Field(ge=1, le=1000)
+    """That a report takes."""
     report_tries: int = Field(ge=1, le=1000)
+    """A lost report is sent again in the next frame."""
     switch_ms: int = Field(ge=0, le=1000)
+    """From a report until the beam that it names is in use."""
     uplink_failure_probability: Probability
+    """For each link and frame."""
     measurement_error_db: Spread
+    """Its standard deviation."""
     failure_period_ms: int = Field(ge=1, le=1000)
+    """A period without a good slot is a failure instance."""
     failure_count: int = Field(ge=1, le=1000)
+    """Instances that make a beam failure."""
     failure_timer_periods: int = Field(ge=1, le=1000)
+    """The count is forgotten this long after the last instance."""
 
 
 class Sensing(Section):
+    """What a vehicle knows of itself and its partner."""
+
     source: Literal["beacon", "sensors", "none"]
+    """Broadcast fixes, the V2V paper's eqs. 12 to 14, or nothing."""
     position_error_m: Amount
+    """Its standard deviation, along each axis."""
     heading_error_deg: Amount
+    """Its standard deviation."""
     error_correlation_s: Amount
+    """0 for white errors."""
     beacon_period_ms: int = Field(ge=FRAME_SLOTS, le=10_000, multiple_of=FRAME_SLOTS)
+    """A whole number of frames."""
     beacon_delay_ms: int = Field(ge=0, le=10_000)
+    """Until a beacon can be used."""
     beacon_loss_probability: Probability
+    """For each beacon and receiver."""
     sensed_error_m: Amount
+    """For `sensors`; also the error of sensed speed, in m/s."""
 
 
 class Scenario(Section):
+    """A netsim scenario."""
+
     format: Literal[1] = 1
+    """The version of this format."""
     name: str
+    """Labels the results; by default the file's name."""
     duration_s: float = Field(ge=SLOT_S, le=86_400)
+    """Simulated, after the warm-up."""
     seed: int = Field(ge=0, le=MAX_SEED)
+    """`--seeds N` runs this one and those after it."""
     compare: Annotated[tuple[str, ...], LAX] | None = None
+    """The controllers that `netsim compare` runs."""
     mobility: Mobility
     links: Links
     radio: Radio
@@ -184,7 +244,9 @@ class Scenario(Section):
     handover: Handover
     sites: Annotated[tuple[Site, ...], LAX] = Field((), max_length=1000)
     controllers: dict[str, dict[str, Any]] = Field(default_factory=dict)
+    """For each label, `use` and that controller's parameters."""
     metrics: dict[str, str] = Field(default_factory=dict)
+    """Your own, each as `name = "file.py:Class"`."""
 
     @model_validator(mode="after")
     def _check(self) -> Self:

@@ -56,15 +56,17 @@ def compare(
     """
     scenario = load_scenario(scenario, overrides)
     _check_counts(scenario, seeds, jobs)
-    recipes, reference = _recipes(scenario, controllers, baseline)
+    recipes, reference = chosen_recipes(scenario, controllers, baseline)
     metrics = {**scenario.metrics, **(metrics or {})}
     OwnMetrics(metrics)
-    recordings = Recordings(_listed(record))
+    recordings = Recordings(listed(record))
     require_files(scenario)
     if out is not None:
         check_folder(Path(out), overwrite)
 
     trace = load_trajectories(scenario) if scenario.mobility.trace else None
+    for warning in trace.source.warnings if trace else ():
+        _log.warning("%s: %s.", scenario.mobility.trace, warning)
     if trace is not None and trace.end_s < scenario.duration_s:
         _log.warning("The trace ends after %g s, so the run does too.", trace.end_s)
     tasks = [
@@ -102,20 +104,20 @@ def _check_counts(scenario: Scenario, seeds: int, jobs: int) -> None:
         raise InputError(f"jobs is a count from 1 up, not {jobs!r}")
 
 
-def _listed(names: Sequence[Any]) -> list[Any]:
+def listed(names: Sequence[Any]) -> list[Any]:
     """A list, also from words with commas between them."""
     if isinstance(names, str):
         names = [name.strip() for name in names.split(",") if name.strip()]
     return list(dict.fromkeys(names))
 
 
-def _recipes(
+def chosen_recipes(
     scenario: Scenario, names: Sequence[ControllerName] | None, baseline: ControllerName | None
 ) -> tuple[list[Recipe], str | None]:
     if names is None:
         recipes = scenario_recipes(scenario)
     else:
-        recipes = [find_recipe(name, scenario) for name in _listed(names)]
+        recipes = [find_recipe(name, scenario) for name in listed(names)]
     if not recipes:
         raise InputError("name at least one controller; `netsim list` shows them")
     labels = [recipe.label for recipe in recipes]

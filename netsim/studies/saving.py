@@ -1,11 +1,12 @@
 """The output folder of a run."""
 
+import json
 import tempfile
 from collections.abc import Callable, Sequence
 from datetime import datetime
 from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from netsim.errors import InputError
 from netsim.records.recordings import KINDS
@@ -67,6 +68,13 @@ def save(results: Results, folder: str | Path, *, overwrite: bool = False) -> No
         reception_figure(results).savefig(draft / "reception.png", dpi=150)
 
     write_files(Path(folder), FILES, write, overwrite)
+
+
+def save_summary(summary: dict[str, Any], folder: Path, overwrite: bool) -> None:
+    def write(draft: Path) -> None:
+        (draft / FILES[0]).write_text(json.dumps(summary, indent=2) + "\n", "utf-8")
+
+    write_files(folder, FILES, write, overwrite)
 
 
 def save_figure(figure: "Figure", path: Path, overwrite: bool) -> None:

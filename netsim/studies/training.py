@@ -2,7 +2,7 @@
 
 import json
 import shlex
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -48,14 +48,8 @@ def train(
             raise InputError(f"{name} is a count from 1 to {most:,}, not {count}")
     refuse_idle_tables([find_recipe("ekf", scenario)], scenario)
 
-    flags = [f"--preset={preset}"] * (preset != "default")
-    for flag, values in (("set", overrides), ("option", options)):
-        flags += [f"--{flag}={key}={_word(value)}" for key, value in (values or {}).items()]
     name = source.name if isinstance(source, Scenario) else str(source)
-
-    def command(steps: int) -> str:
-        return shlex.join(["netsim", "train", name, f"--agent={agent}", f"--steps={steps}", *flags])
-
+    command = command_of(name, agent, preset, options or {}, overrides or {})
     if agent == "dqn":
         chosen, site = dqn_options(preset, options), Site.of(scenario).on_route()
         if device != "cpu":
@@ -77,6 +71,17 @@ def train(
         overwrite=True,
         progress=progress,
     )
+
+
+def command_of(
+    scenario: str, agent: str, preset: str, options: Mapping[str, Any], overrides: Mapping[str, Any]
+) -> Callable[[int], str]:
+    """The command for a model's card, given the steps."""
+    flags = [f"--preset={preset}"] * (preset != "default")
+    for flag, values in (("set", overrides), ("option", options)):
+        flags += [f"--{flag}={key}={_word(value)}" for key, value in values.items()]
+    words = ["netsim", "train", scenario, f"--agent={agent}"]
+    return lambda steps: shlex.join([*words, f"--steps={steps}", *flags])
 
 
 def _word(value: Any) -> str:

@@ -1,6 +1,7 @@
 """Point clouds: (point, 3) arrays in metres."""
 
 import cmath
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -8,7 +9,8 @@ from numpy.typing import ArrayLike
 
 from netsim.compiled import Array
 from netsim.errors import InputError
-from netsim.mobility.tables import Table
+from netsim.mobility.files import read_array
+from netsim.mobility.tables import read_columns, read_tables
 from netsim.radio.walls import Buildings
 
 WALL_SPACING_M = 2.0
@@ -19,17 +21,18 @@ def read_cloud(path: str | Path) -> Array:
     """From a .npy file, or a CSV file with `x_m`, `y_m` and perhaps `z_m`."""
     path = Path(path)
     if path.suffix.lower() == ".npy":
-        try:
-            return as_cloud(np.load(path, mmap_mode="r", allow_pickle=False), str(path))
-        except InputError:
-            raise
-        except (OSError, ValueError, EOFError) as error:
-            raise InputError(f"{path}: cannot be read as a NumPy array: {error}") from None
-    table = Table(path, ("x_m", "y_m"))
-    if misnamed := [it for it in table.header if it in ("z", "height", "height_m")]:
+        return as_cloud(read_array(path), str(path))
+    header = next(read_tables(path, _missing)).header
+    axes = [name for axis in "xyz" for name in (f"{axis}_m", axis) if name in header][:3]
+    if misnamed := [it for it in header if it.startswith(("z_", "height")) and it not in axes]:
         raise InputError(f"{path}: give the column '{misnamed[0]}' as z_m")
-    axes = ("x_m", "y_m", "z_m")[: 2 + ("z_m" in table.header)]
-    return as_cloud(np.column_stack([table.numbers(axis) for axis in axes]), str(path))
+    if len({name[0] for name in axes}) < len(axes):
+        raise InputError(f"{path}: an axis has two columns; remove one")
+    return as_cloud(np.column_stack([*read_columns(path, axes).values()]), str(path))
+
+
+def _missing(header: Sequence[str]) -> list[str]:
+    return [f"{axis}_m" for axis in "xy" if not {axis, f"{axis}_m"} & set(header)]
 
 
 def as_cloud(points_m: ArrayLike, name: str = "a cloud") -> Array:

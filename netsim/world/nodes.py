@@ -89,6 +89,7 @@ class Nodes:
         self.motion = replace(
             motion,
             names=np.append(motion.names, names),
+            kinds=np.append(motion.kinds, ["cell"] * len(names)),
             size_m=np.vstack([motion.size_m, np.zeros((len(names), 3))]),
             offsets=np.append(motion.offsets, len(motion.samples) + 2 + 2 * np.arange(len(names))),
             samples=np.vstack([motion.samples, samples]),

@@ -55,7 +55,7 @@ class Seating(ABC):
         self._place = np.zeros(len(motion), int)
         self._leaves = np.minimum(np.floor(motion.last_s / SLOT_S + 1e-6), slots).astype(int)
         long_enough = motion.size_m[:, 0] >= scenario.links.min_length_m
-        self._takes_part = long_enough & (nodes.equipment["site"] < 0)
+        self._takes_part = long_enough & np.isin(motion.kinds, scenario.links.kinds)
 
     def advance(self, scene: Scene, first_slot: int) -> Array:
         """The PAIR in each seat during the chunk that starts at `first_slot`."""

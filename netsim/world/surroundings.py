@@ -9,7 +9,7 @@ from netsim.compiled import Array
 from netsim.errors import InputError
 from netsim.mobility.polygons import read_buildings
 from netsim.mobility.sources import map_files
-from netsim.mobility.tables import Table
+from netsim.mobility.tables import read_columns
 from netsim.radio.walls import Buildings
 from netsim.scenario.settings import Scenario
 
@@ -43,8 +43,7 @@ def load_scatterers(scenario: Scenario) -> Array:
     """(scatterer, 3)"""
     source = scenario.surroundings.scatterers
     if isinstance(source, Path):
-        table = Table(_existing(source, "scatterers"), _AXES)
-        return np.column_stack([table.numbers(axis) for axis in _AXES])
+        return np.column_stack([*read_columns(_existing(source, "scatterers"), _AXES).values()])
     return np.array(source, float).reshape(-1, 3)
 
 

@@ -28,7 +28,8 @@ def survey(scenario: Scenario, poses: Array) -> Array:
     count = len(poses)
     samples = np.column_stack([np.tile([0.0, 1.0], count), poses.repeat(2, axis=0)])
     sizes_m, names = np.tile(CAR_SIZE_M, (count, 1)), np.full(count, "")
-    nodes = Nodes(scenario, Trajectories(names, sizes_m, 2 * np.arange(count + 1), samples), None)
+    users = Trajectories(names, sizes_m, names, 2 * np.arange(count + 1), samples)
+    nodes = Nodes(scenario, users, None)
     scene = build_scene(nodes, 0)
 
     pairs = np.zeros(count, PAIR)

@@ -17,7 +17,7 @@ from netsim.world.interference import Couplings, InterferenceModel
 from netsim.world.medium import Channels
 from netsim.world.nodes import Nodes
 from netsim.world.pairing import Pairing, seat_count
-from netsim.world.scene import build_scene
+from netsim.world.scene import Scene, build_scene
 from netsim.world.sensing import SensingModel
 from netsim.world.surroundings import load_buildings
 from netsim.world.validity import Validity
@@ -71,6 +71,11 @@ class World:
         """The models that have been used outside their valid ranges so far."""
         return list(self._validity.notes)
 
+    def seat(self, first_slot: int) -> tuple[Scene, Array]:
+        """The next chunk's vehicles and pairs alone. Use either this or `chunk`."""
+        scene = build_scene(self.nodes, first_slot // CHUNK_SLOTS * CHUNK_FRAMES)
+        return scene, self._seating.advance(scene, first_slot)
+
     def chunk(self, first_slot: int) -> Chunk:
         """The chunk that starts at `first_slot`: the latest one again, or the next."""
         if self._latest and self._latest.first_slot == first_slot:
@@ -78,8 +83,7 @@ class World:
         if first_slot != (self._latest.first_slot + CHUNK_SLOTS if self._latest else 0):
             raise InputError("a World only runs forwards; make a new one for each Simulator")
         first_frame = first_slot // CHUNK_SLOTS * CHUNK_FRAMES
-        scene = build_scene(self.nodes, first_frame)
-        pairs = self._seating.advance(scene, first_slot)
+        scene, pairs = self.seat(first_slot)
         draws = self._uplink.random((self.seats, CHUNK_FRAMES))
         uplink_ok = draws >= self.scenario.protocol.uplink_failure_probability
         self._latest = Chunk(

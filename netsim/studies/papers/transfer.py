@@ -74,8 +74,8 @@ def reproduce_transfer(
     watts: float = WATTS,
     progress: bool = False,
 ) -> Reproduction:
-    """Medians over `sites` drawn sites: 30, or 4 if `quick`. `city` is a SUMO configuration."""
-    sites = (4 if quick else 30) if sites is None else sites
+    """Medians over `sites` drawn sites: 20, or 4 if `quick`. `city` is a SUMO configuration."""
+    sites = (4 if quick else 20) if sites is None else sites
     require_count("jobs", jobs)
     require_watts(watts)
     if not (3 <= sites <= 1000 and 0 <= seed < 2**30):

@@ -1,0 +1,111 @@
+"""The commands that write a user's files, and check them."""
+
+import json
+import shlex
+import sys
+from contextlib import redirect_stdout
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from netsim.cli.common import RUNS, Json, Overwrite, Set, command_group, show, tell
+
+app = command_group("")
+new = command_group("Write a file to start from.")
+
+_TRAFFIC = (".sumocfg", ".cfg", ".xml", ".gz", ".csv", ".parquet", ".ns_movements", ".tcl")
+
+
+@app.command()
+def check(
+    name: Annotated[
+        str,
+        typer.Argument(help="A scenario, a trace, a .sumocfg, or a controller.", metavar="PATH"),
+    ],
+    scenario: Annotated[
+        str, typer.Option(metavar="FILE", help="For a controller: where to check it.")
+    ] = "highway",
+    figure: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="For the map; in runs/ by default.")
+    ] = None,
+    overwrite: Overwrite = False,
+    assignments: Set = None,
+    as_json: Json = False,
+) -> None:
+    """Show what a scenario amounts to, or test that a controller keeps the contract."""
+    from netsim.scenario.loading import bundled_scenarios, parse_overrides
+
+    overrides, path = parse_overrides(assignments or []), Path(name)
+    if path.suffix.lower() == ".toml" or name in bundled_scenarios():
+        _check_scenario(name, overrides, figure, overwrite, as_json)
+    elif path.suffix.lower() in _TRAFFIC or (path.is_file() and path.suffix != ".py"):
+        from netsim.studies.scaffolding import traffic_key
+
+        keys = {"name": path.stem, f"mobility.{traffic_key(path)}": path}
+        _check_scenario(scenario, keys | overrides, figure, overwrite, as_json)
+    else:
+        _check_controller(name, scenario, overrides, as_json)
+
+
+def _check_scenario(
+    name: str, overrides: dict[str, Any], figure: Path | None, overwrite: bool, as_json: bool
+) -> None:
+    from netsim.reports.maps import description
+    from netsim.studies import inspecting, saving
+
+    saving.check_folder(
+        figure.parent if figure else RUNS, overwrite, [figure.name] if figure else []
+    )
+    with redirect_stdout(sys.stderr):
+        found = inspecting.check_scenario(name, overrides)
+    show(found.summary, description(found.summary), as_json)
+    figure = figure or saving.new_folder(RUNS, found.scenario.name) / "map.png"
+    saving.save_figure(found.figure(), figure, overwrite)
+    tell(f"The map is in {figure}", as_json)
+
+
+def _check_controller(name: str, scenario: str, overrides: dict[str, Any], as_json: bool) -> None:
+    from netsim.studies import checking
+
+    with redirect_stdout(sys.stderr):
+        findings = checking.check(name, scenario, overrides)
+    if as_json:
+        print(json.dumps([finding._asdict() for finding in findings], indent=2))
+    else:
+        for title, outcome, detail in findings:
+            print(f"{outcome:<8} {title}{detail and ': '}{detail}")
+    raise typer.Exit(int(any(finding.outcome == "failed" for finding in findings)))
+
+
+@new.command()
+def controller(path: Annotated[Path, typer.Argument(help="As in my.py.")]) -> None:
+    """Write a short, working controller named MyController."""
+    from netsim.studies import scaffolding
+
+    scaffolding.new_controller(path)
+    name = shlex.quote(f"{path}:MyController")
+    print(f"Wrote {path}. Try: netsim compare highway --controllers exhaustive,{name}")
+
+
+@new.command()
+def scenario(
+    path: Annotated[Path, typer.Argument(help="As in my.toml.")],
+    source: Annotated[
+        Path | None, typer.Option("--from", metavar="FILE", help="A SUMO configuration or a trace.")
+    ] = None,
+) -> None:
+    """Write a commented scenario."""
+    from netsim.studies import scaffolding
+
+    scaffolding.new_scenario(path, source)
+    print(f"Wrote {path}. Try: netsim check {shlex.quote(str(path))}")
+
+
+@new.command()
+def schema(path: Annotated[Path, typer.Argument(help="As in netsim.schema.json.")]) -> None:
+    """Write the JSON Schema of scenario files, for an editor."""
+    from netsim.studies import scaffolding
+
+    scaffolding.new_schema(path)
+    print(f"Wrote {path}. For Taplo or Even Better TOML, start a scenario with: #:schema {path}")

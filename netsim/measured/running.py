@@ -1,0 +1,99 @@
+"""Runs a controller over measured drives, through the simulator's interface.
+
+A row is the array's end of one drive. Each sample is a frame with two calls: at its start the
+controller sees the position and may ask for probes, and 1 ms later it sees their powers.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from netsim.compiled import Array
+from netsim.controllers.interface import KEEP, Controller, Setup
+from netsim.controllers.measurements import Measurements
+from netsim.controllers.observation import STATUS, Observation
+from netsim.controllers.procedures import Listed
+from netsim.engine.deciding import Requests, read_decision
+from netsim.errors import DecisionError
+from netsim.fixes import FIX, OWN, PARTNER, SOURCES
+from netsim.radio.codebook import Codebook
+from netsim.timebase import SLOT_NS
+
+SAMPLE_NS = 100 * SLOT_NS  # assumed: the data have no times
+
+
+class Replay:
+    def __init__(self, drives: Measurements, limit: int) -> None:
+        self._drives, self._limit = drives, limit
+        self.time_ns = 0
+        self.chosen = np.full(len(drives), KEEP)  # by sample
+        self.probes = 0
+
+    def run(self, controller: Controller, setup: Setup) -> None:
+        drives, book = self._drives, setup.codebooks[0]
+        links, first, lengths = np.unique(drives.drive, return_index=True, return_counts=True)
+        controller.begin(replace(setup, rows=len(links)))
+        beams = np.full(len(links), KEEP)
+        for step in range(lengths.max()):
+            rows = np.flatnonzero(lengths > step)
+            samples, self.time_ns = first[rows] + step, step * SAMPLE_NS
+            true_dbm, heard_dbm = drives.rsrp_dbm[samples], np.full((len(rows), len(book)), np.nan)
+            for measured in (False, True):
+                seen = self._observation(rows, samples, beams[rows], heard_dbm, measured)
+                if controller.needs_truth:
+                    seen.best_beam[:] = true_dbm.argmax(axis=1)
+                decision = controller.decide(seen)
+                beam, listed, requests = read_decision(
+                    decision, *np.full((2, len(rows)), len(book))
+                )
+                if beam is not None:
+                    beams[rows] = np.where(beam == KEEP, beams[rows], beam)
+                if not measured:
+                    probed, uses = self._probed(listed, requests, beams[rows], book)
+                    heard_dbm = np.where(probed, true_dbm, np.nan)
+                    strongest_dbm = np.where(probed, true_dbm, -np.inf)
+                    uses &= np.isfinite(strongest_dbm.max(axis=1))
+                    beams[rows[uses]] = strongest_dbm.argmax(axis=1)[uses]
+                    self.time_ns += SLOT_NS
+            self.chosen[samples] = beams[rows]
+
+    def _observation(
+        self, rows: Array, samples: Array, beams: Array, heard_dbm: Array, measured: bool
+    ) -> Observation:
+        status = np.zeros(len(rows), STATUS)
+        status["row"], status["beam"], status["best_beam"] = rows, beams, KEEP
+        status["link"] = status["node"] = self._drives.drive[samples]
+        status["sinr_db"] = status["partner_sinr_db"] = np.nan
+        status["new"], status["tracking"] = self.time_ns == 0, beams != KEEP
+        status["finished"] = ~np.isnan(heard_dbm).all(axis=1)
+        fixes = np.full((len(rows), SOURCES, FIX.itemsize // 8), np.nan).view(FIX)[..., 0]
+        fixes["position_m"][:, OWN], fixes["position_m"][:, PARTNER] = (
+            0,
+            self._drives.position_m[samples],
+        )
+        fixes["time_s"][:, [OWN, PARTNER]] = (self.time_ns - measured * SLOT_NS) / 1e9
+        return Observation(self.time_ns, status, fixes, heard_dbm.astype(np.float32))
+
+    def _probed(
+        self, listed: Array, requests: Requests, beams: Array, book: Codebook
+    ) -> tuple[Array, Array]:
+        """Which beams each row measures, and whether it then moves to the strongest."""
+        own = np.zeros((len(beams), len(book) + 1), bool)  # the last column takes the padding
+        if listed.size:
+            np.put_along_axis(own, listed, True, axis=1)
+        probed, uses = own[:, :-1].copy(), np.ones(len(beams), bool)
+        for procedure, mask in requests:
+            for row in np.flatnonzero(mask):
+                probed[row], uses[row] = False, False
+                for step in procedure.steps:
+                    tried = (
+                        own[row, :-1]
+                        if isinstance(step.lead, Listed)
+                        else step.lead.among(book, beams[row])
+                    )
+                    probed[row, tried] = True
+                    uses[row] |= step.use_strongest
+        if (most := probed.sum(axis=1).max()) > self._limit:
+            raise DecisionError(f"it asked for {most} probes, and --probes allows {self._limit}")
+        self.probes += int(probed.sum())
+        return probed, uses

@@ -1,0 +1,88 @@
+"""Reads SUMO's floating car data in XML."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from xml.parsers import expat
+
+import polars as pl
+
+from netsim.errors import InputError
+from netsim.mobility.files import BLOCK_BYTES, opened
+from netsim.mobility.tables import Table
+from netsim.mobility.traces.times import seconds
+
+_HEADER = ["time", "id", "x", "y", "angle", "speed", "type"]
+
+
+def read_fcd(path: Path) -> Iterator[pl.DataFrame]:
+    parser, rows = expat.ParserCreate(), list[tuple[str | None, ...]]()
+    lines: list[int] = []
+    time, root = None, None
+
+    def start(tag: str, given: dict[str, str]) -> None:
+        nonlocal time, root
+        if tag == "vehicle" or (tag == "person" and not given.get("vehicle")):  # not a passenger
+            get, kind = given.get, "DEFAULT_VEHTYPE" if tag == "vehicle" else "DEFAULT_PEDTYPE"
+            rows.append(
+                (
+                    time,
+                    get("id") or "?",
+                    get("x"),
+                    get("y"),
+                    get("angle"),
+                    get("speed"),
+                    get("type", kind),
+                    None,
+                )
+            )
+        elif tag == "timestep":
+            time = given.get("time")
+            rows.append((time, None, "0", "0", None, None, None, None))
+        else:
+            root = root or tag
+            if root != "fcd-export":
+                raise InputError(
+                    f"{path}: this is <{root}>, and a trace in XML is SUMO's FCD output"
+                )
+            return
+        lines.append(parser.CurrentLineNumber)
+
+    def refuse_entities(*_: object) -> None:
+        raise InputError(f"{path}, line {parser.CurrentLineNumber}: FCD output has no DOCTYPE")
+
+    parser.StartElementHandler, parser.StartDoctypeDeclHandler = start, refuse_entities
+    with opened(path) as file:
+        while True:
+            block = file.read(BLOCK_BYTES)
+            try:
+                parser.Parse(block, not block)
+            except (expat.ExpatError, LookupError) as error:
+                cause = "" if block else "; was it cut short?"
+                raise InputError(f"{path}: cannot be read as XML: {error}{cause}") from None
+            if rows:
+                yield _numbers(path, rows, lines)
+                rows.clear()
+                lines.clear()
+            if not block:
+                return
+
+
+def _numbers(path: Path, rows: list[tuple[str | None, ...]], lines: list[int]) -> pl.DataFrame:
+    schema = {str(column): pl.String for column in range(len(_HEADER) + 1)}
+    table = Table(path, _HEADER, pl.DataFrame(rows, schema, orient="row"), lines)
+    return pl.DataFrame(
+        {
+            "line": table.lines,
+            "time_s": seconds(table, "time", "s"),
+            "id": table.text("id", optional=True),
+        }
+        | {
+            "x": table.numbers("x"),
+            "y": table.numbers("y"),
+            "type": table.text("type", optional=True),
+        }
+        | {
+            "heading": table.numbers("angle", optional=True),
+            "speed_mps": table.numbers("speed", optional=True),
+        }
+    )

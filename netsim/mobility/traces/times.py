@@ -1,0 +1,44 @@
+"""A table's column of times, in seconds: numbers, clock times or ISO dates."""
+
+import numpy as np
+import polars as pl
+
+from netsim.compiled import Array
+from netsim.mobility.tables import Table
+
+UNITS_S = {"s": 1.0, "ms": 1e-3, "us": 1e-6, "ns": 1e-9}
+_CLOCK = r"^(?:(\d+):)?(\d+):(\d\d):(\d\d(?:\.\d*)?)$"  # SUMO puts any days first
+_ISO = r"^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d)(:\d\d(?:\.\d+)?)? ?(Z|UTC|[+-]\d\d(?::?\d\d)?)?$"
+
+
+def is_dated(table: Table, name: str) -> bool:
+    return ":" in (table.text(name).first() or "")  # type: ignore[operator]
+
+
+def seconds(table: Table, name: str, unit: str | None) -> Array:
+    """Numbers without a unit are seconds, unless they are too large to be even POSIX seconds."""
+    if not is_dated(table, name):
+        values = table.numbers(name)
+        if unit is None and len(values):
+            unit = list(UNITS_S)[int(np.searchsorted([1e11, 1e14, 1e17], abs(values[0])))]
+        return values * UNITS_S[unit or "s"]
+
+    text = table.text(name).str.replace(",", ".", literal=True)
+    clock = text.str.extract_groups(_CLOCK).struct.unnest().cast(pl.Float64)
+    from_clock = clock.fill_null(0).to_numpy() @ [86_400, 3600, 60, 1]
+    parts = text.str.extract_groups(_ISO).struct.unnest()
+    day, minute, second, zone = map(pl.col, parts.columns)
+    zone = zone.fill_null("Z").str.replace("Z|UTC", "+00").str.replace(":", "").str.pad_end(5, "0")
+    stamp = (day + " " + minute + second.fill_null(":00") + zone).str.to_datetime(
+        "%Y-%m-%d %H:%M%.f%z".replace("%M", "%M:%S"), time_unit="us", strict=False
+    )
+    from_iso = parts.select(stamp.dt.epoch("us") / 1e6).to_series().to_numpy()
+    values = (
+        np.where(clock[:, -1].is_not_null(), from_clock, np.nan)
+        if clock[0, -1] is not None
+        else from_iso
+    )
+    if (bad := np.isnan(values)).any():
+        form = "a number, or as in 2024-05-31T14:00:07.5Z or 14:00:07.5"
+        table.refuse(bad, f"{name} must be {form}, not {text.filter(bad)[0]!r}")
+    return values

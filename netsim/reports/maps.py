@@ -1,0 +1,86 @@
+"""The road from above, and a scenario's description."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.collections import LineCollection, PolyCollection
+from matplotlib.figure import Figure
+from rich.text import Text
+
+from netsim.compiled import Array
+from netsim.mobility.trajectories import TIME, Trajectories, X, Y
+from netsim.radio.walls import Buildings
+
+_MOST_TRACKS, _MOST_TYPES = 2000, 8
+
+
+def road_figure(
+    motion: Trajectories,
+    span_s: float,
+    buildings: Buildings | None,
+    sites_m: Sequence[tuple[float, float]],
+    scatterers_m: Array,
+) -> Figure:
+    """Each vehicle's way during the run, from a dot."""
+    tracks: list[Array] = []
+    for track in np.split(motion.samples, motion.offsets[1:])[:-1]:
+        first_s, last_s = max(track[0, TIME], 0), min(track[-1, TIME], span_s)
+        if first_s <= last_s and len(tracks) < _MOST_TRACKS:
+            times_s = np.unique(track[:, TIME].clip(first_s, last_s))
+            tracks.append(
+                np.column_stack([np.interp(times_s, track[:, TIME], track[:, it]) for it in (X, Y)])
+            )
+    shown_m = np.vstack([*tracks, np.reshape(sites_m, (-1, 2)), scatterers_m[:, :2]])
+    width_m, height_m = np.ptp(shown_m, axis=0) + 40 if len(shown_m) else (1, 1)
+
+    figure = Figure(figsize=(9, 2 + 6 * np.clip(height_m / width_m, 0.15, 1)), layout="constrained")
+    axes = figure.subplots()
+    if buildings:
+        corners_m = np.column_stack([buildings.walls["x_m"], buildings.walls["y_m"]])
+        outlines = [corners_m[it["first"] : it["stop"]] for it in buildings.boxes]
+        axes.add_collection(PolyCollection(outlines, color="0.8", label="Buildings"), autolim=False)
+    axes.add_collection(LineCollection(tracks, linewidths=0.6, alpha=0.6))
+    starts_m = np.reshape([it[0] for it in tracks], (-1, 2))
+    marks = (
+        ("Vehicles", starts_m, "."),
+        ("Sites", np.reshape(sites_m, (-1, 2)), "^"),
+        ("Scatterers", scatterers_m, "x"),
+    )
+    for index, (label, points_m, marker) in enumerate(marks):
+        if len(points_m) or not index:
+            axes.plot(points_m[:, 0], points_m[:, 1], marker, color=f"C{index}", label=label)
+    axes.set(xlabel="x (m)", ylabel="y (m)")
+    axes.set_aspect("equal", adjustable="datalim")
+    axes.ticklabel_format(useOffset=False, style="plain")
+    figure.legend(loc="outside lower center", ncols=4, frameon=False)
+    return figure
+
+
+def description(summary: Mapping[str, Any]) -> Text:
+    pairs, extent_m = summary["pairs"], summary["extent_m"]
+    lines = [
+        f"{summary['name']}: {summary['simulated_s']:g} s",
+        f"Traffic: {summary['traffic']}; {summary['time']}",
+        f"Coordinates: {summary['coordinates']}"
+        + (
+            "; x {:,.0f} to {:,.0f}, y {:,.0f} to {:,.0f}".format(*np.ravel(extent_m, "F"))
+            if extent_m
+            else ""
+        ),
+        f"Vehicles: {summary['vehicles']:,}",
+    ]
+    for it in summary["types"][:_MOST_TYPES]:
+        size = " x ".join(f"{size_m:g}" for size_m in it["size_m"])
+        lines.append(
+            f"  {it['count']:,} {it['kind']}, {size} m" + ", not paired" * (not it["paired"])
+        )
+    if (more := len(summary["types"]) - _MOST_TYPES) > 0:
+        lines.append(f"  and {more:,} other sizes")
+    lines += [
+        f"Buildings: {summary['buildings']:,}; cells: {summary['cells']:,}",
+        "Pairs: {formed:,} form in {within_s:g} s, {at_once:.1f} at once".format(**pairs),
+        f"Controllers: {', '.join(summary['controllers'])}",
+        *(f"Warning: {it}" for it in summary["warnings"]),
+    ]
+    return Text("\n".join(lines))
