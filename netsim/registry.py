@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from netsim.controllers.builtin.ekf import Ekf
+from netsim.controllers.builtin.fusion.controller import Fusion
 from netsim.controllers.builtin.measured import EveryBeam, Knn
 from netsim.controllers.builtin.oracle import Oracle
 from netsim.controllers.builtin.sweeps import Exhaustive, Exhaustive5ms, Hierarchical
@@ -29,6 +30,7 @@ BUILT_IN: dict[str, type[Controller]] = {
     "exhaustive-5ms": Exhaustive5ms,
     "hierarchical": Hierarchical,
     "ekf": Ekf,
+    "fusion": Fusion,
     "oracle": Oracle,
 }
 # In a replay of measured data.
@@ -39,7 +41,7 @@ TRAINED = {
     "ippo": "PPO over the V2V paper's 120 codewords.",
     "dqn": "The transfer paper's choice among a gNB's four beams, from the user's position.",
 }
-DEFAULT_COMPARISON = ("exhaustive", "exhaustive-5ms", "hierarchical", "ekf", "itd3", "oracle")
+DEFAULT_COMPARISON = ("exhaustive", "exhaustive-5ms", "hierarchical", "ekf", "itd3", "fusion", "oracle")
 
 _log = logging.getLogger("netsim")
 

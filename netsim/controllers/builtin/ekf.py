@@ -1,28 +1,18 @@
 """The V2V paper's position-aided baseline."""
 
-import math
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from netsim.compiled import Array, kernel
-from netsim.controllers.builtin.motion_filter import FILTER, HEADING, Drift, absorb, position_at
+from netsim.controllers.builtin.locating import DRIFTS, Locator, locate_partner
+from netsim.controllers.builtin.motion_filter import FILTER
 from netsim.controllers.builtin.sweeps import Exhaustive
 from netsim.controllers.interface import KEEP, Decision, Setup
 from netsim.controllers.observation import Observation
 from netsim.errors import InputError
-from netsim.fixes import ECHO, OWN, PARTNER, SENSED
-from netsim.timebase import FRAME_S
 
 _END = np.dtype([("tracks", FILTER, (2,)), ("failed_frames", "i8"), ("swept", "?")], align=True)
-_LEAST_VARIANCE = 1e-6
-
-
-class _Tuning(NamedTuple):
-    drift: Drift
-    told: tuple[float, float, float]  # variances of a vehicle's own fix
-    sensed: tuple[float, float, float]
-    patience_frames: int
 
 
 class Ekf(Exhaustive):
@@ -35,67 +25,45 @@ class Ekf(Exhaustive):
     def __init__(
         self,
         patience_frames: int = 3,
-        position_drift_m: float = 0.1,
-        speed_drift_mps: float = 1.0,
-        heading_drift_deg: float = 5.0,
+        position_drift_m: float = DRIFTS[0],
+        speed_drift_mps: float = DRIFTS[1],
+        heading_drift_deg: float = DRIFTS[2],
         **sweep: Any,
     ) -> None:
-        drifts = (position_drift_m, speed_drift_mps, math.radians(heading_drift_deg))
+        drifts = (position_drift_m, speed_drift_mps, heading_drift_deg)
         if not all(0 <= value < 1e6 for value in (patience_frames, *drifts)):
             raise InputError("patience_frames and the drifts must be from 0 to a million")
         self._patience_frames = int(patience_frames)
-        self._drift = Drift(*(float(drift) ** 2 for drift in drifts))
+        self._drifts = (float(drifts[0]), float(drifts[1]), float(drifts[2]))
         super().__init__(**sweep)
 
     def start(self, setup: Setup) -> None:
         super().start(setup)
         self._ends = np.zeros(setup.rows, _END)
-        sensing, drift = setup.sensing, self._drift
-        position_m2 = sensing.position_error_m**2
-        heading_rad2 = math.radians(sensing.heading_error_deg) ** 2
-        if sensing.error_correlation_s > FRAME_S:
-            # A slow error cannot be averaged out. It wanders like the vehicle itself.
-            rate = 2 / sensing.error_correlation_s
-            drift = drift._replace(
-                position_m2=drift.position_m2 + rate * position_m2,
-                heading_rad2=drift.heading_rad2 + rate * heading_rad2,
-            )
-            position_m2 = heading_rad2 = 0.0
-        sensed_m2 = sensing.sensed_error_m**2 + _LEAST_VARIANCE
-        told = (position_m2 + _LEAST_VARIANCE, _LEAST_VARIANCE, heading_rad2 + _LEAST_VARIANCE)
-        self._tuning = _Tuning(drift, told, (sensed_m2, sensed_m2, 0.0), self._patience_frames)
+        self._locator = Locator.of(setup.sensing, self._drifts)
 
     def decide(self, seen: Observation) -> Decision:
         azimuth_rad = np.empty(len(seen))
-        _estimate(azimuth_rad, self._ends, seen.table, seen.fixes, seen.time_s, self._tuning)
+        _estimate(azimuth_rad, self._ends, seen.table, seen.fixes, seen.time_s, self._locator)
         beam = np.full(len(seen), KEEP)
         for index, codebook in enumerate(self.setup.codebooks):
             if codebook.azimuth_rad is not None:
                 np.copyto(beam, codebook.toward(azimuth_rad), where=seen.codebook == index)
         align, track = np.empty((2, len(seen)), bool)
-        _choose(beam, align, track, self._ends, seen.table, seen.at_frame_start, self._tuning)
+        _choose(beam, align, track, self._ends, seen.table, seen.at_frame_start, self._patience_frames)
         return Decision(beam, self.procedures(seen, align, track))
 
 
 @kernel
 def _estimate(
-    azimuth_rad: Array, ends: Array, status: Array, fixes: Array, now_s: float, tuning: _Tuning
+    azimuth_rad: Array, ends: Array, status: Array, fixes: Array, now_s: float, locator: Locator
 ) -> None:
-    """Where each end expects its partner in the middle of the coming frame, or NaN."""
     for index in range(len(status)):
-        tracks = ends[status[index].row].tracks
-        own, partner = tracks[0], tracks[1]
-        if status[index].new:
-            own.time_s = partner.time_s = math.nan
-        for track, told, sensed in ((own, OWN, ECHO), (partner, PARTNER, SENSED)):
-            known_s = track.time_s
-            for source, variances in ((told, tuning.told), (sensed, tuning.sensed)):
-                fix = fixes[index, source]
-                if not (math.isnan(fix.time_s) or fix.time_s <= known_s):
-                    absorb(track, fix, tuning.drift, variances)
-        x_m, y_m = position_at(own, now_s + FRAME_S / 2)
-        to_x_m, to_y_m = position_at(partner, now_s + FRAME_S / 2)
-        azimuth_rad[index] = math.atan2(to_y_m - y_m, to_x_m - x_m) - own.state[HEADING]
+        seen = status[index]
+        bearing_rad, _, heading_rad = locate_partner(
+            ends[seen.row].tracks, seen.new, fixes[index], now_s, locator
+        )
+        azimuth_rad[index] = bearing_rad - heading_rad
 
 
 @kernel
@@ -106,7 +74,7 @@ def _choose(
     ends: Array,
     status: Array,
     at_frame_start: bool,
-    tuning: _Tuning,
+    patience_frames: int,
 ) -> None:
     """Point, sweep or track. An end keeps pointing while it sweeps, in case that works first."""
     for index in range(len(status)):
@@ -119,7 +87,7 @@ def _choose(
         elif at_frame_start:
             end.failed_frames += 1
 
-        gives_up = beam[index] == KEEP or end.failed_frames >= tuning.patience_frames
+        gives_up = beam[index] == KEEP or end.failed_frames >= patience_frames
         align[index] = not seen.tracking and (end.swept or gives_up)
         end.swept = end.swept or align[index] or seen.sweeping
         track[index] = seen.tracking and end.swept

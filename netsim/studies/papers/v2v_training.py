@@ -51,7 +51,6 @@ AGENTS = {
     **{f"itd3-{name}": _itd3({}, **options) for name, options in ABLATIONS.items()},
     **{f"itd3-{it}vph": _itd3({DENSITY: it}) for it in OTHER_DENSITIES},
     **{f"ours-{it}m": Agent("itd3", "default", {}, with_error(it)) for it in ERRORS_M},
-    **{f"itd3-{it}m": _itd3(with_error(it)) for it in ERRORS_M[1:]},
 }
 
 

@@ -1,0 +1,103 @@
+"""The controller `fusion`. docs/fusion.md explains the method."""
+
+import math
+
+import numpy as np
+
+from netsim.controllers.builtin.fusion.ends import END, Knowledge
+from netsim.controllers.builtin.fusion.patterns import patterns_of
+from netsim.controllers.builtin.fusion.policy import Policy, decide_rows
+from netsim.controllers.builtin.locating import Locator
+from netsim.controllers.interface import Controller, Decision, Setup, Wake
+from netsim.controllers.observation import Observation
+from netsim.controllers.procedures import Level, Listed, Procedure, Step
+from netsim.errors import InputError
+from netsim.radio.path_loss import LIGHT_MPS
+from netsim.radio.propagation import noise_dbm
+from netsim.timebase import FRAME_S
+
+_MOST_PROBES = 16  # that fit in one slot
+_FILTERED_S, _FILTERED_SHARE = 0.3, 0.1  # how long white errors last once filtered, and their size
+
+
+class Fusion(Controller):
+    """Aligns from positions, learns its pointing error from a few probes, and finds other paths."""
+
+    wake_on = Wake.NEW | Wake.FAILED
+
+    def __init__(
+        self,
+        probe_cost_db: float = 1.0,
+        look_period_ms: float = 500,
+        scan_shortfall_db: float = 25,
+        scan_period_ms: float = 300,
+        compare_frames: int = 5,
+        other_degps: float = 10,
+        ssb_period_ms: int = 5,
+        positions: bool = True,
+        widens: bool = True,
+    ) -> None:
+        self._policy = Policy(
+            float(probe_cost_db), look_period_ms / 1000, compare_frames, float(scan_shortfall_db),
+            scan_period_ms / 1000, 0.0, widens,
+        )
+        self._ssb_period_ms, self._positions, self._other = ssb_period_ms, positions, other_degps
+
+    def start(self, setup: Setup) -> None:
+        radio, level = setup.radio, Level(setup.protocol.sweep_level)
+        self._patterns = patterns_of(setup.codebooks, radio.element == "isotropic")
+        self._policy = self._policy._replace(capped_db=radio.max_sinr_db - 2.0)
+        self._known = self._knowledge(setup)
+        self._ends = np.zeros(setup.rows, END)
+        self._scratch = np.empty(self._patterns.gain_db.shape[1], int)
+
+        def own_beams(use: bool) -> tuple[Step, Step]:
+            """Each end measures its own, so that neither needs a report."""
+            return (
+                Step(follower=Listed(), use_strongest=use),
+                Step(lead=Listed(), use_strongest=use, uplink=True),
+            )
+
+        self._procedures = (  # in the order of the policy's requests
+            Procedure(*own_beams(False)),
+            Procedure(*own_beams(True), wake=True),
+            Procedure(Step(Listed(), Listed(), use_strongest=False)),
+            Procedure(Step(level, level, self._ssb_period_ms, use_strongest=False)),
+            Procedure(Step(level, level, self._ssb_period_ms), wake=True),
+        )
+
+    def decide(self, seen: Observation) -> Decision:
+        beam, asks = np.empty((2, len(seen)), int)
+        probes = np.empty((len(seen), min(_MOST_PROBES, len(self._scratch))), int)
+        asked = decide_rows(
+            (beam, asks, probes, self._scratch),
+            *(self._ends, seen.table, seen.fixes, seen.rsrp_dbm, seen.time_s),
+            *(self._known, self._policy, self._patterns),
+        )
+        if not asked:
+            return Decision(beam)
+        start = {it: asks == ask for ask, it in enumerate(self._procedures) if asked >> ask & 1}
+        return Decision(beam, start, probes)
+
+    def _knowledge(self, setup: Setup) -> Knowledge:
+        radio, sensing, patterns = setup.radio, setup.sensing, self._patterns
+        lasting = sensing.error_correlation_s > FRAME_S
+        share = 1 if lasting else _FILTERED_SHARE
+        swept = np.full(patterns.centre_rad.shape, -1)
+        for row, book in zip(swept, setup.codebooks, strict=True):
+            beams = book.at_level(setup.protocol.sweep_level)
+            row[: len(beams)] = beams
+        snr_db = radio.tx_power_dbm - noise_dbm(radio, radio.bandwidth_mhz * 1e6)
+        snr_db += 20 * math.log10(radio.rows * LIGHT_MPS / (4e9 * math.pi * radio.carrier_ghz))
+        return Knowledge(
+            locator=Locator.of(sensing),
+            position_m2=2.0 * share * sensing.position_error_m**2,
+            heading_rad2=share * math.radians(sensing.heading_error_deg) ** 2,
+            lasting_s=float(sensing.error_correlation_s if lasting else _FILTERED_S),
+            other_radps=math.radians(self._other),
+            error_db=float(setup.protocol.measurement_error_db),
+            faintest_dbm=setup.noise_dbm + radio.detection_db,
+            free_space_dbm=setup.noise_dbm + snr_db + float(patterns.peak_db[0].max()),
+            swept=swept[:, : (swept >= 0).sum(axis=1).max()].copy(),
+            uses_positions=self._positions,
+        )

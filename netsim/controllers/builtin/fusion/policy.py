@@ -1,0 +1,149 @@
+"""What each link end does with its beliefs: which beam it uses, and what it probes."""
+
+import math
+from typing import NamedTuple
+
+from netsim.compiled import Array, Record, kernel, pinned
+from netsim.controllers.builtin.fusion.belief import azimuth_of
+from netsim.controllers.builtin.fusion.ends import DIRECT, OTHER, Knowledge, absorb, advance
+from netsim.controllers.builtin.fusion.patterns import Patterns, list_around, place_of, spread_of
+from netsim.timebase import FRAME_S
+
+NOTHING, TRACK, ACQUIRE, COMPARE, SCAN, SEARCH = range(-1, 5)
+_REACH = 2.5  # standard deviations
+_WIDE_LOOK = 5  # beams
+_CAPPED_WEIGHT = 0.1  # of a loss, where the SINR is at its cap
+_DROP_DB = 5
+
+
+class Policy(NamedTuple):
+    probe_cost_db: float
+    look_period_s: float
+    compare_frames: int
+    scan_shortfall_db: float
+    scan_period_s: float
+    capped_db: float
+    widens: bool
+
+
+@pinned
+@kernel
+def decide_rows(
+    out: tuple[Array, Array, Array, Array],
+    ends: Array,
+    status: Array,
+    fixes: Array,
+    rsrp_dbm: Array,
+    now_s: float,
+    known: Knowledge,
+    policy: Policy,
+    patterns: Patterns,
+) -> int:
+    """Fill each row's beam, request and probes; the last of `out` is scratch.
+
+    Returns a bit for each request that some row makes.
+    """
+    beam, asks, probes, scratch = out
+    asked = 0
+    for index in range(len(status)):
+        seen = status[index]
+        end, listed = ends[seen.row], probes[index]
+        advance(end, seen.new, fixes[index], now_s, known)
+        if seen.new:
+            end.quality_db = end.shortfall_db = math.nan
+            end.regret_db, end.scan_s, end.scans = 0.0, now_s, 0
+        if seen.finished or seen.busy:
+            absorb(end, seen, rsrp_dbm[index], scratch, known, patterns)
+        if not seen.busy:
+            end.rivals[:] = -1
+
+        listed[:] = -1
+        if seen.tracking:
+            asks[index] = _track(end, seen, listed, policy, patterns)
+        else:
+            asks[index] = _align(end, seen, listed, patterns)
+        beam[index] = _beam(end.beliefs[end.path], seen.codebook, policy, patterns)
+        asked |= 1 << (asks[index] + 1)
+    return asked >> 1
+
+
+@kernel
+def _beam(belief: Record, book: int, policy: Policy, patterns: Patterns) -> int:
+    azimuth_rad = azimuth_of(belief)
+    if math.isnan(azimuth_rad):
+        return -1
+    spread = spread_of(patterns, belief.variance_rad2) if policy.widens else 0
+    return patterns.best[book, spread, place_of(patterns, azimuth_rad)] + 0
+
+
+@kernel
+def _look(end: Record, book: int, listed: Array, patterns: Patterns, wide: bool) -> None:
+    belief = end.beliefs[end.path]
+    reach_rad, least = _REACH * math.sqrt(belief.variance_rad2), _WIDE_LOOK if wide else 2
+    list_around(listed, patterns, book, azimuth_of(belief), reach_rad, least)
+    if wide:
+        end.looked_s = end.time_s
+
+
+@kernel
+def _align(end: Record, seen: Record, listed: Array, patterns: Patterns) -> int:
+    """Probe round the path, and sweep, by turns. During a sweep, wait on the direct path."""
+    end.quality_db = math.nan
+    if seen.new or seen.failed:
+        end.searches = False
+    elif seen.busy:
+        return NOTHING
+    if end.searches or math.isnan(azimuth_of(end.beliefs[end.path])):
+        end.searches = False
+        if not math.isnan(azimuth_of(end.beliefs[DIRECT])):
+            end.path = DIRECT
+        end.scan_s = math.inf  # marks the sweep as one to drop if the link comes back
+        return SEARCH
+    end.searches, end.rivals[:] = True, -1
+    _look(end, seen.codebook, listed, patterns, True)
+    return ACQUIRE
+
+
+@kernel
+def _track(end: Record, seen: Record, listed: Array, policy: Policy, patterns: Patterns) -> int:
+    belief, book, now_s = end.beliefs[end.path], seen.codebook, end.time_s
+    azimuth_rad = azimuth_of(belief)
+    if math.isnan(azimuth_rad):
+        return NOTHING
+    sinr_db = seen.partner_sinr_db if seen.partner_sinr_db < seen.sinr_db else seen.sinr_db
+    dropped = sinr_db < end.quality_db - _DROP_DB
+    if dropped or math.isnan(end.quality_db):
+        end.quality_db = sinr_db
+    elif not math.isnan(sinr_db):
+        end.quality_db += (sinr_db - end.quality_db) / 5
+    capped = end.quality_db > policy.capped_db
+
+    spread, place = spread_of(patterns, belief.variance_rad2), place_of(patterns, azimuth_rad)
+    end.regret_db += patterns.loss_db[book, spread, place] * (_CAPPED_WEIGHT if capped else 1)
+    if dropped:
+        end.looked_s = -math.inf
+    searched = end.scan_s == math.inf
+    if seen.busy and not (searched and seen.sweeping):
+        return NOTHING
+    if searched:
+        end.scan_s, end.looked_s = now_s + policy.scan_period_s, -math.inf
+
+    # Both ends know the frame's number, so they keep these frames free without a word.
+    if (round(now_s / FRAME_S) + seen.link) % policy.compare_frames == 0 and not seen.busy:
+        if end.path == DIRECT or math.isnan(azimuth_of(end.beliefs[DIRECT])):
+            return NOTHING
+        for path in (DIRECT, OTHER):
+            end.rivals[path] = listed[path] = _beam(end.beliefs[path], book, policy, patterns)
+        return COMPARE
+
+    wide = now_s - end.looked_s > policy.look_period_s * (4 if capped else 1)
+    if wide or end.regret_db > policy.probe_cost_db:
+        _look(end, book, listed, patterns, wide)
+        return TRACK
+    if not end.shortfall_db > policy.scan_shortfall_db or capped:
+        end.scans = 0
+    elif now_s >= end.scan_s and seen.role == 1:
+        end.scan_s = now_s + policy.scan_period_s * (1 << min(end.scans, 2))
+        end.scans += 1
+        return SCAN
+    return NOTHING
