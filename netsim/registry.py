@@ -12,6 +12,7 @@ from typing import Any
 
 from netsim.controllers.builtin.ekf import Ekf
 from netsim.controllers.builtin.fusion.controller import Fusion
+from netsim.controllers.builtin.fusion.measured import MeasuredFusion
 from netsim.controllers.builtin.measured import EveryBeam, Knn
 from netsim.controllers.builtin.oracle import Oracle
 from netsim.controllers.builtin.sweeps import Exhaustive, Exhaustive5ms, Hierarchical
@@ -34,14 +35,26 @@ BUILT_IN: dict[str, type[Controller]] = {
     "oracle": Oracle,
 }
 # In a replay of measured data.
-MEASURED: dict[str, type[Controller]] = {"exhaustive": EveryBeam, "knn": Knn}
+MEASURED: dict[str, type[Controller]] = {
+    "exhaustive": EveryBeam,
+    "knn": Knn,
+    "fusion": MeasuredFusion,
+}
 TRAINED = {
     "itd3": "TD3 with a GRU, which steers by an offset from the estimated bearing.",
     "itd3-absolute": "`itd3` with the V2V paper's observation and absolute actions.",
     "ippo": "PPO over the V2V paper's 120 codewords.",
     "dqn": "The transfer paper's choice among a gNB's four beams, from the user's position.",
 }
-DEFAULT_COMPARISON = ("exhaustive", "exhaustive-5ms", "hierarchical", "ekf", "itd3", "fusion", "oracle")
+DEFAULT_COMPARISON = (
+    "exhaustive",
+    "exhaustive-5ms",
+    "hierarchical",
+    "ekf",
+    "itd3",
+    "fusion",
+    "oracle",
+)
 
 _log = logging.getLogger("netsim")
 

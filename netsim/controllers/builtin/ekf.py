@@ -50,7 +50,9 @@ class Ekf(Exhaustive):
             if codebook.azimuth_rad is not None:
                 np.copyto(beam, codebook.toward(azimuth_rad), where=seen.codebook == index)
         align, track = np.empty((2, len(seen)), bool)
-        _choose(beam, align, track, self._ends, seen.table, seen.at_frame_start, self._patience_frames)
+        _choose(
+            beam, align, track, self._ends, seen.table, seen.at_frame_start, self._patience_frames
+        )
         return Decision(beam, self.procedures(seen, align, track))
 
 

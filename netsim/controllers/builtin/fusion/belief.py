@@ -19,7 +19,7 @@ BELIEF = np.dtype(
 )
 _DEPTH_DB = 15  # below the strongest probe, levels say nothing more
 _MISFIT_DB = 1.0  # of a gain, from other paths and from steps of 1 dB
-_FREEDOM = 6  # of the Student's t that stands for the belief, so that surprises are believed
+_TAIL = 6  # the belief falls as (1 + z^2 / 6)^-4, not as a Gaussian, so that surprises count
 _OFF_BEAM_PER_DB = 0.2  # in nats: probes that heard something were likely near the path
 _MOST_POINTS = 100
 
@@ -92,9 +92,13 @@ def weigh(
             gaps_db, gaps_db2 = gaps_db + gap_db, gaps_db2 + gap_db**2
         misfit = precision * (gaps_db2 - gaps_db**2 / len(beams))
         misfit += _OFF_BEAM_PER_DB * (patterns.peak_db[book, place] - top_db)
-        tail = 1 + error_rad**2 / (_FREEDOM * belief.variance_rad2)
+        tail = 1 + error_rad**2 / (_TAIL * belief.variance_rad2)
         weight = math.exp(-min(misfit, 500.0)) / tail**4
-        total, mean, square = total + weight, mean + weight * error_rad, square + weight * error_rad**2
+        total, mean, square = (
+            total + weight,
+            mean + weight * error_rad,
+            square + weight * error_rad**2,
+        )
     return mean / total, square / total - (mean / total) ** 2 + step_rad**2 / 12
 
 

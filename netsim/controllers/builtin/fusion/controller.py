@@ -1,6 +1,7 @@
 """The controller `fusion`. docs/fusion.md explains the method."""
 
 import math
+from numbers import Real
 
 import numpy as np
 
@@ -17,11 +18,18 @@ from netsim.radio.propagation import noise_dbm
 from netsim.timebase import FRAME_S
 
 _MOST_PROBES = 16  # that fit in one slot
+_SSB_PERIOD_MS = 5
+_CAP_MARGIN_DB = 2.0
 _FILTERED_S, _FILTERED_SHARE = 0.3, 0.1  # how long white errors last once filtered, and their size
 
 
 class Fusion(Controller):
-    """Aligns from positions, learns its pointing error from a few probes, and finds other paths."""
+    """Aligns from positions, learns its pointing error from a few probes, and finds other paths.
+
+    It probes once its expected loss, summed over frames, passes `probe_cost_db`, and more widely
+    every `look_period_ms`. It scans for another path when its own is `scan_shortfall_db` below
+    free space. The three switches take a part out, to show what it contributes.
+    """
 
     wake_on = Wake.NEW | Wake.FAILED
 
@@ -31,22 +39,30 @@ class Fusion(Controller):
         look_period_ms: float = 500,
         scan_shortfall_db: float = 25,
         scan_period_ms: float = 300,
-        compare_frames: int = 5,
-        other_degps: float = 10,
-        ssb_period_ms: int = 5,
         positions: bool = True,
         widens: bool = True,
+        other_paths: bool = True,
     ) -> None:
+        amounts = (probe_cost_db, look_period_ms, scan_shortfall_db, scan_period_ms)
+        if not all(isinstance(it, Real) and float(it) >= 0 for it in amounts):
+            raise InputError("its levels and periods must be numbers from 0 up; inf means never")
+        if not all(isinstance(it, bool) for it in (positions, widens, other_paths)):
+            raise InputError("positions, widens and other_paths must be true or false")
+        self._positions = positions
         self._policy = Policy(
-            float(probe_cost_db), look_period_ms / 1000, compare_frames, float(scan_shortfall_db),
-            scan_period_ms / 1000, 0.0, widens,
+            probe_cost_db=float(probe_cost_db),
+            look_period_s=look_period_ms / 1000,
+            scan_shortfall_db=float(scan_shortfall_db),
+            scan_period_s=scan_period_ms / 1000,
+            capped_db=math.inf,
+            widens=widens,
+            other_paths=other_paths,
         )
-        self._ssb_period_ms, self._positions, self._other = ssb_period_ms, positions, other_degps
 
     def start(self, setup: Setup) -> None:
         radio, level = setup.radio, Level(setup.protocol.sweep_level)
         self._patterns = patterns_of(setup.codebooks, radio.element == "isotropic")
-        self._policy = self._policy._replace(capped_db=radio.max_sinr_db - 2.0)
+        self._policy = self._policy._replace(capped_db=radio.max_sinr_db - _CAP_MARGIN_DB)
         self._known = self._knowledge(setup)
         self._ends = np.zeros(setup.rows, END)
         self._scratch = np.empty(self._patterns.gain_db.shape[1], int)
@@ -62,8 +78,8 @@ class Fusion(Controller):
             Procedure(*own_beams(False)),
             Procedure(*own_beams(True), wake=True),
             Procedure(Step(Listed(), Listed(), use_strongest=False)),
-            Procedure(Step(level, level, self._ssb_period_ms, use_strongest=False)),
-            Procedure(Step(level, level, self._ssb_period_ms), wake=True),
+            Procedure(Step(level, level, _SSB_PERIOD_MS, use_strongest=False)),
+            Procedure(Step(level, level, _SSB_PERIOD_MS), wake=True),
         )
 
     def decide(self, seen: Observation) -> Decision:
@@ -94,7 +110,6 @@ class Fusion(Controller):
             position_m2=2.0 * share * sensing.position_error_m**2,
             heading_rad2=share * math.radians(sensing.heading_error_deg) ** 2,
             lasting_s=float(sensing.error_correlation_s if lasting else _FILTERED_S),
-            other_radps=math.radians(self._other),
             error_db=float(setup.protocol.measurement_error_db),
             faintest_dbm=setup.noise_dbm + radio.detection_db,
             free_space_dbm=setup.noise_dbm + snr_db + float(patterns.peak_db[0].max()),

@@ -38,12 +38,14 @@ END = np.dtype(
         ("scan_s", "f8"),  # when it may next scan for a better path
         ("scans", "i8"),  # in a row
         ("searches", "?"),  # its next try at aligning is a sweep
+        ("searched", "?"),  # it swept since it last tracked
     ],
     align=True,
 )
 _SWITCH_MARGIN_DB = 2
 _MODEL_ERROR_RAD = math.radians(0.3)
-_SLOW_RADPS = math.radians(0.3)
+_SLOW_RADPS = math.radians(0.3)  # how fast the direct path's offset turns
+_OTHER_RADPS = math.radians(10)  # and another path
 
 
 class Knowledge(NamedTuple):
@@ -53,7 +55,6 @@ class Knowledge(NamedTuple):
     position_m2: float  # the lasting errors of the sensors: between the two vehicles, on each axis
     heading_rad2: float
     lasting_s: float
-    other_radps: float  # how fast another path turns
     error_db: float
     faintest_dbm: float
     free_space_dbm: float  # the RSRP at 1 m, without this end's gain
@@ -93,8 +94,8 @@ def advance(end: Record, new: bool, fixes: Array, now_s: float, known: Knowledge
         predict(direct, step_s, wander_rad2 + turned_rad * lateral_rad2 / 4, _SLOW_RADPS)
     end.bearing_rad = bearing_rad
     if not math.isnan(other.offset_rad):
-        wander_rad2 = 2 * faded * known.heading_rad2 + step_s * (known.other_radps / 10) ** 2
-        predict(other, step_s, wander_rad2, known.other_radps)
+        wander_rad2 = 2 * faded * known.heading_rad2 + step_s * (_OTHER_RADPS / 10) ** 2
+        predict(other, step_s, wander_rad2, _OTHER_RADPS)
 
 
 @kernel
@@ -141,7 +142,7 @@ def _refine(
     free_space_dbm = known.free_space_dbm + gain_db - 20 * math.log10(end.distance_m)
     end.shortfall_db = free_space_dbm - rsrp_dbm[beams[0]]
     if end.path == DIRECT and not _may_be_direct(end, belief.offset_rad, 0.0):
-        _take_other(end, azimuth_of(belief), variance_rad2, known)
+        _take_other(end, azimuth_of(belief), variance_rad2)
         restart(belief, 0.0, end.blind_rad2, _SLOW_RADPS)
 
 
@@ -168,7 +169,7 @@ def _take_sweep(
         if abs(wrapped(centre_rad - azimuth_of(direct))) > width_rad:
             restart(direct, centre_rad - direct.reference_rad, variance_rad2, _SLOW_RADPS)
     else:
-        _take_other(end, centre_rad, variance_rad2, known)
+        _take_other(end, centre_rad, variance_rad2)
     end.looked_s = -math.inf
 
 
@@ -178,6 +179,6 @@ def _may_be_direct(end: Record, offset_rad: float, slack_rad: float) -> bool:
 
 
 @kernel
-def _take_other(end: Record, azimuth_rad: float, variance_rad2: float, known: Knowledge) -> None:
+def _take_other(end: Record, azimuth_rad: float, variance_rad2: float) -> None:
     other, end.path = end.beliefs[OTHER], OTHER
-    restart(other, azimuth_rad - other.reference_rad, variance_rad2, known.other_radps)
+    restart(other, azimuth_rad - other.reference_rad, variance_rad2, _OTHER_RADPS)

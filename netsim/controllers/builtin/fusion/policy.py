@@ -7,6 +7,7 @@ from netsim.compiled import Array, Record, kernel, pinned
 from netsim.controllers.builtin.fusion.belief import azimuth_of
 from netsim.controllers.builtin.fusion.ends import DIRECT, OTHER, Knowledge, absorb, advance
 from netsim.controllers.builtin.fusion.patterns import Patterns, list_around, place_of, spread_of
+from netsim.controllers.observation import FOLLOWER
 from netsim.timebase import FRAME_S
 
 NOTHING, TRACK, ACQUIRE, COMPARE, SCAN, SEARCH = range(-1, 5)
@@ -14,16 +15,17 @@ _REACH = 2.5  # standard deviations
 _WIDE_LOOK = 5  # beams
 _CAPPED_WEIGHT = 0.1  # of a loss, where the SINR is at its cap
 _DROP_DB = 5
+_COMPARE_FRAMES = 5  # on another path, it tries the direct one once in so many
 
 
 class Policy(NamedTuple):
     probe_cost_db: float
     look_period_s: float
-    compare_frames: int
     scan_shortfall_db: float
     scan_period_s: float
     capped_db: float
     widens: bool
+    other_paths: bool
 
 
 @pinned
@@ -51,7 +53,7 @@ def decide_rows(
         advance(end, seen.new, fixes[index], now_s, known)
         if seen.new:
             end.quality_db = end.shortfall_db = math.nan
-            end.regret_db, end.scan_s, end.scans = 0.0, now_s, 0
+            end.regret_db, end.scan_s, end.scans, end.searched = 0.0, now_s, 0, False
         if seen.finished or seen.busy:
             absorb(end, seen, rsrp_dbm[index], scratch, known, patterns)
         if not seen.busy:
@@ -61,7 +63,7 @@ def decide_rows(
         if seen.tracking:
             asks[index] = _track(end, seen, listed, policy, patterns)
         else:
-            asks[index] = _align(end, seen, listed, patterns)
+            asks[index] = _align(end, seen, listed, policy, patterns)
         beam[index] = _beam(end.beliefs[end.path], seen.codebook, policy, patterns)
         asked |= 1 << (asks[index] + 1)
     return asked >> 1
@@ -86,7 +88,7 @@ def _look(end: Record, book: int, listed: Array, patterns: Patterns, wide: bool)
 
 
 @kernel
-def _align(end: Record, seen: Record, listed: Array, patterns: Patterns) -> int:
+def _align(end: Record, seen: Record, listed: Array, policy: Policy, patterns: Patterns) -> int:
     """Probe round the path, and sweep, by turns. During a sweep, wait on the direct path."""
     end.quality_db = math.nan
     if seen.new or seen.failed:
@@ -94,12 +96,11 @@ def _align(end: Record, seen: Record, listed: Array, patterns: Patterns) -> int:
     elif seen.busy:
         return NOTHING
     if end.searches or math.isnan(azimuth_of(end.beliefs[end.path])):
-        end.searches = False
+        end.searches, end.searched = False, True
         if not math.isnan(azimuth_of(end.beliefs[DIRECT])):
             end.path = DIRECT
-        end.scan_s = math.inf  # marks the sweep as one to drop if the link comes back
         return SEARCH
-    end.searches, end.rivals[:] = True, -1
+    end.searches, end.rivals[:] = policy.other_paths or end.path == OTHER, -1
     _look(end, seen.codebook, listed, patterns, True)
     return ACQUIRE
 
@@ -122,14 +123,13 @@ def _track(end: Record, seen: Record, listed: Array, policy: Policy, patterns: P
     end.regret_db += patterns.loss_db[book, spread, place] * (_CAPPED_WEIGHT if capped else 1)
     if dropped:
         end.looked_s = -math.inf
-    searched = end.scan_s == math.inf
-    if seen.busy and not (searched and seen.sweeping):
+    if seen.busy and not (end.searched and seen.sweeping):  # a link that is back drops its sweep
         return NOTHING
-    if searched:
-        end.scan_s, end.looked_s = now_s + policy.scan_period_s, -math.inf
+    if end.searched:
+        end.searched, end.scan_s, end.looked_s = False, now_s + policy.scan_period_s, -math.inf
 
     # Both ends know the frame's number, so they keep these frames free without a word.
-    if (round(now_s / FRAME_S) + seen.link) % policy.compare_frames == 0 and not seen.busy:
+    if (round(now_s / FRAME_S) + seen.link) % _COMPARE_FRAMES == 0 and not seen.busy:
         if end.path == DIRECT or math.isnan(azimuth_of(end.beliefs[DIRECT])):
             return NOTHING
         for path in (DIRECT, OTHER):
@@ -142,7 +142,7 @@ def _track(end: Record, seen: Record, listed: Array, policy: Policy, patterns: P
         return TRACK
     if not end.shortfall_db > policy.scan_shortfall_db or capped:
         end.scans = 0
-    elif now_s >= end.scan_s and seen.role == 1:
+    elif now_s >= end.scan_s and seen.role == FOLLOWER and policy.other_paths:
         end.scan_s = now_s + policy.scan_period_s * (1 << min(end.scans, 2))
         end.scans += 1
         return SCAN

@@ -1,0 +1,68 @@
+"""What measured drives teach about an array whose beam patterns are unknown.
+
+A lobe is where a sample's power peaks, counted in beams and their fractions. It stands for the
+azimuth, so beams must be numbered across the sector.
+"""
+
+import numpy as np
+from scipy.ndimage import gaussian_filter1d
+from scipy.spatial import KDTree
+
+from netsim.compiled import Array
+from netsim.controllers.measurements import Measurements
+
+DEPTH_DB = 60  # below its strongest beam, where a sample has no measurement
+_MOST_EXAMPLES = 5000
+_SMOOTHING_BEAMS = 1.5
+_ALIKE_BEAMS = 0.35
+_TIE_DB = 0.1
+_NEAR_SHARE, _LEAST_NEAR = 0.1, 10  # of the examples, for the map
+_OUTLIER_BEAMS = 3
+
+
+class Lessons:
+    def __init__(self, measured: Measurements) -> None:
+        measured = measured.select(np.arange(0, len(measured), -(-len(measured) // _MOST_EXAMPLES)))
+        peak_dbm = measured.rsrp_dbm.max(axis=1, keepdims=True)
+        below_db = np.maximum(measured.rsrp_dbm - peak_dbm, -DEPTH_DB)
+        self.rsrp_dbm = (peak_dbm + below_db).T.astype(np.float32, order="C")  # (beam, example)
+        self.lobe = _lobes(10 ** (below_db / 10))
+        votes = np.exp(below_db / _TIE_DB)
+        self.votes = votes / votes.sum(axis=1, keepdims=True)  # (example, beam): for the best
+        # An example counts for less where many have the same lobe.
+        ranked = np.sort(self.lobe)
+        low, high = ranked.searchsorted([self.lobe - _ALIKE_BEAMS, self.lobe + _ALIKE_BEAMS])
+        self.rarity = 1 / (high - low + 2)
+        placed = np.isfinite(measured.position_m.sum(axis=1))
+        self._tree, self._placed_lobe = KDTree(measured.position_m[placed]), self.lobe[placed]
+
+    def map(self, position_m: Array) -> tuple[Array, Array]:
+        """The lobe to expect at each position and its variance, by a robust local plane; or NaN."""
+        lobe, variance = np.full((2, len(position_m)), np.nan)
+        count = min(max(int(_NEAR_SHARE * self._tree.n), _LEAST_NEAR), self._tree.n)
+        known = np.isfinite(position_m.sum(axis=1))
+        if not (count and known.any()):
+            return lobe, variance
+        distance_m, near = self._tree.query(position_m[known], np.arange(count) + 1)
+        reach_m = 1.001 * distance_m[:, -1:] + 1e-6
+        offsets = (self._tree.data[near] - position_m[known, None]) / reach_m[..., None]
+        design, lobes = np.insert(offsets, 0, 1, axis=2), self._placed_lobe[near][..., None]
+        weight = closeness = ((1 - (distance_m / reach_m) ** 2) ** 2)[..., None]
+        for _ in range(2):
+            weighted = (design * weight).mT
+            ridge = np.diag([0, 0.002, 0.002]) * weight.sum(axis=1, keepdims=True)
+            plane = np.linalg.solve(weighted @ design + ridge, weighted @ lobes)
+            errors = lobes - design @ plane
+            weight = closeness / (1 + (errors / _OUTLIER_BEAMS) ** 2)
+        lobe[known] = plane[:, 0, 0]
+        variance[known] = np.average(errors**2, axis=1, weights=weight)[:, 0]
+        return lobe, variance
+
+
+def _lobes(powers: Array) -> Array:
+    """The top of a parabola through each sample's smoothed peak."""
+    smooth = gaussian_filter1d(powers, _SMOOTHING_BEAMS, axis=1, mode="mirror")
+    top = smooth.argmax(axis=1).clip(1, powers.shape[1] - 2)
+    left, middle, right = np.take_along_axis(smooth, (top[:, None] + [-1, 0, 1]).clip(0), 1).T
+    curvature = np.minimum(left - 2 * middle + right, -1e-30)
+    return top + ((left - right) / (2 * curvature)).clip(-1, 1)

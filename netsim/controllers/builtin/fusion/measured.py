@@ -1,0 +1,90 @@
+"""`fusion` on measured beams, where recorded drives take the place of the beams' patterns."""
+
+import numpy as np
+
+from netsim.compiled import Array, kernel
+from netsim.controllers.builtin.fusion.belief import BELIEF, correct, predict, restart
+from netsim.controllers.builtin.fusion.lessons import DEPTH_DB, Lessons
+from netsim.controllers.interface import Controller, Decision, Setup
+from netsim.controllers.measurements import Measurements
+from netsim.controllers.observation import Observation
+
+# The belief's radians are beams here, and a sample is a tenth of its second.
+_STEP, _RATE = 0.1, 1.5
+_WANDER, _WANDER_PER_MOVE = 0.07, 0.05  # a sample, and for each beam that the map moves, squared
+_SHAPE_DB, _LEVEL_DB = 0.25, 1.5  # how far probes may lie from an example that matches
+_TAIL = 6
+
+
+class MeasuredFusion(Controller):
+    """Tracks the strongest beam's offset from a learnt map, and probes the likeliest beams."""
+
+    def fit(self, measured: Measurements) -> None:
+        self._lessons = Lessons(measured)
+
+    def start(self, setup: Setup) -> None:
+        self._beliefs = np.zeros(setup.rows, BELIEF)
+
+    def decide(self, seen: Observation) -> Decision:
+        lessons, beliefs = self._lessons, self._beliefs
+        if seen.at_frame_start:
+            lobe, variance = lessons.map(seen.partner.position_m)
+            _advance(beliefs, seen.table, lobe, variance, lessons.lobe.min(), lessons.lobe.max())
+        elif not seen.finished.any():
+            return Decision()
+        held = beliefs[seen.row]
+        errors = lessons.lobe - (held["reference_rad"] + held["offset_rad"])[:, None]
+        tails = 1 + errors**2 / (_TAIL * held["variance_rad2"][:, None])
+        weights = lessons.rarity / tails**3.5  # (row, example)
+        if seen.at_frame_start:
+            likeliest = np.argsort(-weights @ lessons.votes, axis=1)
+            return Decision(likeliest[:, 0], probes=likeliest[:, : self.probe_limit])
+
+        probed = ~np.isnan(seen.rsrp_dbm)
+        beams = np.nonzero(probed)[1].reshape(len(seen), -1)
+        heard_dbm = np.take_along_axis(seen.rsrp_dbm, beams, axis=1)
+        weights *= self._likelihood(beams, heard_dbm)
+        weights /= weights.sum(axis=1, keepdims=True)
+        error = (weights * errors).sum(axis=1)
+        _correct(beliefs, seen.row, error, (weights * errors**2).sum(axis=1) - error**2)
+
+        # The strongest probe wins if any probe does. A beam left out may yet be likelier.
+        chances = weights @ lessons.votes
+        among_probes = (chances * probed).sum(axis=1)
+        chances[probed] = 0
+        chances[np.arange(len(seen)), np.nanargmax(seen.rsrp_dbm, axis=1)] = among_probes
+        return Decision(chances.argmax(axis=1))
+
+    def _likelihood(self, beams: Array, heard_dbm: Array) -> Array:
+        examples_dbm = self._lessons.rsrp_dbm
+        floor_dbm = np.maximum(heard_dbm.max(axis=1, keepdims=True) - DEPTH_DB, examples_dbm.min())
+        gaps_db = np.maximum(heard_dbm, floor_dbm)[..., None] - examples_dbm[beams]
+        misfit = gaps_db.var(axis=1) * (4 / _SHAPE_DB**2) + (gaps_db.mean(axis=1) / _LEVEL_DB) ** 2
+        return (1 + misfit.astype(float) / 4) ** -4
+
+
+@kernel
+def _advance(
+    beliefs: Array, status: Array, lobe: Array, variance: Array, low: float, high: float
+) -> None:
+    """Without a position the reference stays, and the offset does all the moving."""
+    for index in range(len(status)):
+        belief, placed = beliefs[status[index].row], not np.isnan(lobe[index])
+        if status[index].new:
+            belief.reference_rad = lobe[index] if placed else (low + high) / 2
+            restart(belief, 0.0, 1 + (variance[index] if placed else (high - low) ** 2), _RATE)
+        elif placed:
+            moved, belief.reference_rad = lobe[index] - belief.reference_rad, lobe[index]
+            wander = _WANDER + _WANDER_PER_MOVE * moved**2
+            predict(belief, _STEP, wander, _RATE * np.sqrt(1 + moved**2))
+        else:
+            predict(belief, _STEP, 1.0, 10 * _RATE)
+        expected = belief.reference_rad + belief.offset_rad
+        belief.offset_rad += min(max(expected, low), high) - expected
+
+
+@kernel
+def _correct(beliefs: Array, rows: Array, error: Array, variance: Array) -> None:
+    for index in range(len(rows)):
+        belief = beliefs[rows[index]]
+        correct(belief, error[index], min(variance[index] + 0.01, 4 * belief.variance_rad2))

@@ -1,0 +1,108 @@
+"""The controller `fusion`, in small worlds and on measured beams."""
+
+import numpy as np
+import pytest
+from helpers import blocker, by_slot, drive, events, quiet_world, two_cars
+
+import netsim
+from netsim.controllers.builtin.ekf import Ekf
+from netsim.controllers.builtin.fusion.controller import Fusion
+from netsim.controllers.builtin.oracle import Oracle
+
+BIASED = {"sensing.heading_error_deg": 4, "duration_s": 2}
+
+
+def late_loss_db(controller, seed):
+    simulator = drive(quiet_world(overrides=BIASED, seed=seed), controller)
+    return by_slot(simulator, "beam_loss_db")[-500:].mean()
+
+
+def test_with_true_positions_it_aligns_in_one_slot():
+    simulator = drive(quiet_world(), Fusion())
+    assert [it.latency_ms for it in simulator.alignments] == [1]
+    assert simulator.metrics()["beam_loss_db"] < 0.1
+
+
+def test_it_learns_a_heading_error_that_the_ekf_keeps():
+    fusion, ekf = ([late_loss_db(it(), seed) for seed in range(1, 6)] for it in (Fusion, Ekf))
+    assert max(fusion) < 1 and np.mean(ekf) > 3
+
+
+def test_it_starts_on_a_wider_beam_when_it_is_unsure():
+    def first_level(overrides, **options):
+        world = quiet_world(two_cars(15), overrides)
+        simulator = drive(world, Fusion(**options))
+        first = by_slot(simulator, "beam")[0, by_slot(simulator, "phase") != netsim.IDLE][0]
+        return world.codebooks[0].level[first]
+
+    unsure = {"sensing.position_error_m": 3}
+    assert first_level(unsure) < first_level({}) == first_level(unsure, widens=False)
+
+
+def test_it_rides_out_a_blockage_on_another_path():
+    overrides = {"channel.nlos_paths": [3, 3], "channel.nlos_life_s": 1000, "duration_s": 2}
+
+    def good_share(**options):
+        world = quiet_world(two_cars(100), overrides)
+        simulator = drive(world, Fusion(**options), blocker((1000, 1500)))
+        return by_slot(simulator, "good")[1000:1500].mean(), by_slot(simulator, "beam_loss_db")
+
+    share, loss_db = good_share()
+    assert share > 0.9 and good_share(other_paths=False)[0] < 0.1
+    assert loss_db[1600:].mean() < 1  # it is back on the direct path
+
+
+def test_without_positions_it_sweeps():
+    simulator = drive(quiet_world(overrides={"sensing.source": "none"}), Fusion())
+    # 16 x 16 pairs are four bursts, 5 ms apart.
+    assert 15 < simulator.alignments[0].latency_ms < 35
+    assert not events(simulator, "beam_failure")
+
+
+def test_it_serves_a_codebook_without_angles():
+    sines = np.linspace(-0.9, 0.9, 12)
+    book = netsim.Codebook.from_weights(np.exp(1j * np.pi * np.outer(sines, np.arange(8))))
+    world = quiet_world(two_cars(20, 80), codebooks=(book,))
+    fusion, oracle = drive(world, Fusion()), Oracle()
+    bound = drive(quiet_world(two_cars(20, 80), codebooks=(book,)), oracle).metrics()
+    assert fusion.metrics()["tracking_accuracy"] > 0.9 * bound["tracking_accuracy"] > 0
+
+
+def test_on_the_highway_it_is_nearer_the_oracle_than_the_sweep_and_the_ekf():
+    names = ["hierarchical", "ekf", "fusion", "oracle"]
+    found = netsim.compare("highway", names, overrides={"duration_s": 2}, seeds=1).summary
+    for metric in ("spectral_efficiency_bps_hz", "tracking_accuracy"):
+        *others, fusion, oracle = (found["controllers"][it][metric]["mean"] for it in names)
+        assert oracle - fusion < (oracle - max(others)) / 2
+
+
+@pytest.mark.parametrize("parameter", [{"probe_cost_db": -1}, {"widens": "no"}])
+def test_bad_parameters_are_refused(parameter):
+    with pytest.raises(netsim.InputError, match=r"fusion.* must be"):
+        netsim.run("highway", "fusion", overrides={"controllers.fusion": parameter})
+
+
+def biased_drives(placed=True):
+    """The best of 32 beams moves a beam a metre, and each drive's positions are metres off."""
+    rng = np.random.default_rng(1)
+    drive_, true_m = np.arange(20).repeat(80), np.tile(np.linspace(0, 31, 80), 20)
+    true_m = true_m + rng.uniform(-0.2, 0.2, 20)[drive_]
+    rsrp_db = np.maximum(-0.5 * (np.arange(32) - true_m[:, None]) ** 2, -15)
+    east_m = true_m + rng.normal(0, 3, 20)[drive_] if placed else true_m * np.nan
+    return netsim.Measurements(drive_, np.column_stack([east_m, 0 * east_m + 10]), rsrp_db)
+
+
+def top1(measured, name, probes):
+    found = netsim.replay(measured, [name], probes=probes, seeds=1)["controllers"][name]
+    return found["top1_accuracy"]["mean"]
+
+
+def test_on_measured_beams_two_probes_remove_a_drives_bias():
+    assert top1(biased_drives(), "knn", 0) < 0.3
+    assert top1(biased_drives(), "fusion", 2) > 0.85
+
+
+def test_on_measured_beams_it_needs_neither_probes_nor_positions():
+    assert top1(biased_drives(), "fusion", 0) > 2 / 32
+    assert top1(biased_drives(placed=False), "fusion", 4) > 0.7
+    assert top1(biased_drives(), "fusion", 100) == 1
