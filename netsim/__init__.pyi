@@ -41,6 +41,7 @@ from .mobility.trajectories import Trajectories as Trajectories
 from .radio.codebook import Codebook as Codebook
 from .radio.codebook import multilevel_codebook as multilevel_codebook
 from .radio.path_loss import path_loss_db as path_loss_db
+from .records.files import load_results as load_results
 from .records.metrics import Metric as Metric
 from .records.prediction import prediction_accuracy as prediction_accuracy
 from .records.results import Results as Results
@@ -48,10 +49,15 @@ from .records.slots import ALIGNING as ALIGNING
 from .records.slots import IDLE as IDLE
 from .records.slots import TRACKING as TRACKING
 from .records.slots import SlotLog as SlotLog
+from .records.study import StudyResults as StudyResults
 from .reports.curves import learning_figure as learning_figure
+from .reports.figures import breakdown_figure as breakdown_figure
+from .reports.figures import computing_figure as computing_figure
 from .reports.figures import latency_figure as latency_figure
 from .reports.figures import link_figure as link_figure
 from .reports.figures import reception_figure as reception_figure
+from .reports.figures import sinr_figure as sinr_figure
+from .reports.sweeps import sweep_figure as sweep_figure
 from .reports.tables import summary_table as summary_table
 from .reports.transfer_figures import map_figure as map_figure
 from .reports.transfer_figures import sequence_figure as sequence_figure
@@ -64,10 +70,13 @@ from .studies.comparing import compare as compare
 from .studies.comparing import run as run
 from .studies.inspecting import check_scenario as check_scenario
 from .studies.papers.transfer import reproduce_transfer as reproduce_transfer
+from .studies.papers.v2v import reproduce_v2v as reproduce_v2v
 from .studies.replaying import replay as replay
+from .studies.saving import report as report
 from .studies.saving import save as save
 from .studies.scaffolding import new_controller as new_controller
 from .studies.scaffolding import new_scenario as new_scenario
+from .studies.scaffolding import new_study as new_study
 from .studies.site_models import adapt_site as adapt_site
 from .studies.site_models import add_site as add_site
 from .studies.site_models import share_site as share_site
@@ -75,6 +84,7 @@ from .studies.sites import SiteSource as SiteSource
 from .studies.sites import list_sites as list_sites
 from .studies.sites import map_sites as map_sites
 from .studies.sites import match_site as match_site
+from .studies.sweeps.sweeping import sweep as sweep
 from .studies.training import train as train
 from .transfer.clouds import read_cloud as read_cloud
 from .transfer.similarity import chamfer_distance as chamfer_distance

@@ -1,8 +1,10 @@
 """Loads a class that a user names: `file.py:Class`, or an installed entry point."""
 
+import ast
 import hashlib
 import importlib.util
 import sys
+from collections.abc import Iterator
 from importlib.metadata import entry_points
 from pathlib import Path
 from types import ModuleType
@@ -13,6 +15,8 @@ from netsim.folders import expand_home
 
 CONTROLLERS = "netsim.controllers"
 METRICS = "netsim.metrics"
+
+_texts: dict[Path, bytes] = {}  # of users' modules, when they were last imported
 
 
 def installed(group: str) -> list[str]:
@@ -44,8 +48,48 @@ def _import_file(path: Path) -> ModuleType:
     module = sys.modules[name] = importlib.util.module_from_spec(spec)
     if str(path.parent) not in sys.path:
         sys.path.append(str(path.parent))  # as for a script, its neighbours can be imported
+    _forget_edited(path)
     try:
         exec(compile(path.read_bytes(), path, "exec"), vars(module))
     except Exception as error:
         raise InputError(f"{path} cannot be imported:\n{own_traceback(error)}") from error
     return module
+
+
+def _forget_edited(path: Path) -> None:
+    """If a file's neighbours have changed, they too are imported afresh."""
+    texts = {it: it.read_bytes() for it in source_files(path)[1:]}
+    if any(_texts.get(it, text) != text for it, text in texts.items()):
+        for name, module in list(sys.modules.items()):
+            if name != "__main__" and Path(vars(module).get("__file__") or "") in texts:
+                Path(importlib.util.cache_from_source(module.__file__ or "")).unlink(
+                    missing_ok=True
+                )
+                del sys.modules[name]
+    _texts.update(texts)
+
+
+def source_files(path: Path) -> list[Path]:
+    """A Python file, and the modules in its folder that it imports, at any depth."""
+    found = [path]
+    for each in found:
+        for folder, name in _imports(each, path.parent):
+            parts = name.split(".")
+            for count in range(1, len(parts) + 1) if parts[0] != "netsim" else ():
+                stem = folder.joinpath(*parts[:count])
+                files = (stem / "__init__.py", Path(f"{stem}.py"))
+                found += [it for it in files if it.is_file() and it not in found]
+    return found
+
+
+def _imports(path: Path, top: Path) -> Iterator[tuple[Path, str]]:
+    try:
+        nodes = ast.walk(ast.parse(path.read_bytes()))
+    except (SyntaxError, ValueError):
+        return  # importing it will say so
+    for node in nodes:
+        if isinstance(node, ast.Import):
+            yield from ((top, it.name) for it in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            folder = [top, *path.parents][min(node.level, len(path.parents))]
+            yield from ((folder, f"{node.module or ''}.{it.name}".lstrip(".")) for it in node.names)

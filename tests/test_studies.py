@@ -139,7 +139,9 @@ def test_compare_prints_a_table_and_writes_its_files(command, tmp_path):
     assert set(summary["timing"]["ekf"]) == {"pair_slots", "simulate_s", "decide_s"}
     rows = list(csv.DictReader((folder / "alignments.csv").read_text().splitlines()))
     assert {row["lead"] for row in rows} | {row["follower"] for row in rows} == {"'=1+1", "b"}
-    assert all((folder / it).read_bytes()[1:4] == b"PNG" for it in ("latency.png", "link.png"))
+    assert all(
+        (folder / "figures" / it).read_bytes()[1:4] == b"PNG" for it in ("latency.png", "link.png")
+    )
 
 
 @pytest.mark.parametrize("jobs", [1, 2])

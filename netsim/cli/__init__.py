@@ -3,16 +3,17 @@
 import signal
 import sys
 
-from netsim.cli import files, runs, sites
+from netsim.cli import files, runs, sites, studies
 from netsim.cli.common import command_group
 from netsim.errors import InputError
 
 app = command_group("Simulate 5G millimetre-wave beam management. Try: netsim compare highway")
 app.add_typer(runs.app)
+app.add_typer(studies.app)
 app.add_typer(files.app)
 app.add_typer(files.new, name="new")
 app.add_typer(sites.app, name="site")
-app.add_typer(sites.reproduce, name="reproduce")
+app.add_typer(studies.reproduce, name="reproduce")
 
 
 def main() -> None:

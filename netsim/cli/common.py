@@ -9,6 +9,7 @@ from typing import Annotated, Any
 import typer
 
 RUNS = Path("runs")
+WATTS = 15.0
 
 Set = Annotated[
     list[str] | None,
@@ -27,6 +28,8 @@ Out = Annotated[
     typer.Option(metavar="DIR", help="The folder for results; a new one in runs/ by default."),
 ]
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace results in that folder.")]
+Watts = Annotated[float, typer.Option(metavar="W", help="Of one core, to estimate energy.")]
+Preset = Annotated[str, typer.Option(metavar="NAME", help="default, or paper.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON, and nothing else.")]
 
 

@@ -1,5 +1,6 @@
 """The commands that write a user's files, and check them."""
 
+import glob
 import json
 import shlex
 import sys
@@ -21,7 +22,7 @@ _TRAFFIC = (".sumocfg", ".cfg", ".xml", ".gz", ".csv", ".parquet", ".ns_movement
 def check(
     name: Annotated[
         str,
-        typer.Argument(help="A scenario, a trace, a .sumocfg, or a controller.", metavar="PATH"),
+        typer.Argument(help="A scenario, study, trace, .sumocfg or controller.", metavar="PATH"),
     ],
     scenario: Annotated[
         str, typer.Option(metavar="FILE", help="For a controller: where to check it.")
@@ -34,10 +35,15 @@ def check(
     as_json: Json = False,
 ) -> None:
     """Show what a scenario amounts to, or test that a controller keeps the contract."""
-    from netsim.scenario.loading import bundled_scenarios, parse_overrides
+    from netsim.scenario.loading import bundled_scenarios, parse_overrides, read_toml
 
     overrides, path = parse_overrides(assignments or []), Path(name)
-    if path.suffix.lower() == ".toml" or name in bundled_scenarios():
+    if path.suffix.lower() == ".toml" and path.is_file() and "scenario" in read_toml(path):
+        from netsim.studies.sweeps.plans import read_plan
+
+        size = read_plan(path).size
+        show(size, "{points} points, {runs} runs".format(**size), as_json)
+    elif path.suffix.lower() == ".toml" or name in bundled_scenarios():
         _check_scenario(name, overrides, figure, overwrite, as_json)
     elif path.suffix.lower() in _TRAFFIC or (path.is_file() and path.suffix != ".py"):
         from netsim.studies.scaffolding import traffic_key
@@ -55,7 +61,7 @@ def _check_scenario(
     from netsim.studies import inspecting, saving
 
     saving.check_folder(
-        figure.parent if figure else RUNS, overwrite, [figure.name] if figure else []
+        figure.parent if figure else RUNS, overwrite, [glob.escape(figure.name)] if figure else []
     )
     with redirect_stdout(sys.stderr):
         found = inspecting.check_scenario(name, overrides)
@@ -100,6 +106,15 @@ def scenario(
 
     scaffolding.new_scenario(path, source)
     print(f"Wrote {path}. Try: netsim check {shlex.quote(str(path))}")
+
+
+@new.command()
+def study(path: Annotated[Path, typer.Argument(help="As in study.toml.")]) -> None:
+    """Write a commented study."""
+    from netsim.studies import scaffolding
+
+    scaffolding.new_study(path)
+    print(f"Wrote {path}. Try: netsim sweep {shlex.quote(str(path))}")
 
 
 @new.command()

@@ -1,4 +1,4 @@
-"""`site` and `reproduce`."""
+"""The commands of a site library."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -6,24 +6,21 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from netsim.cli.common import (
-    RUNS,
-    Jobs,
+    WATTS,
     Json,
     Options,
-    Out,
     Overwrite,
+    Preset,
     Set,
+    Watts,
     command_group,
-    job_count,
     show,
-    tell,
 )
 
 if TYPE_CHECKING:
     from netsim.studies.sites import SiteSource
 
 app = command_group("Keep a library of sites, and transfer models between them.")
-reproduce = command_group("Reproduce a paper's results.")
 
 Shelf = Annotated[Path, typer.Argument(help="The library's folder.", metavar="LIBRARY")]
 Name = Annotated[str, typer.Argument(help="The new site's.", metavar="NAME")]
@@ -38,10 +35,8 @@ Gnb = Annotated[
     typer.Option(metavar="X Y DEG", help="The gNB's place and boresight, for a cloud alone."),
 ]
 Steps = Annotated[int, typer.Option(metavar="N", help="200 make an episode.")]
-Watts = Annotated[float, typer.Option(metavar="W", help="Of one core, to estimate energy.")]
-Preset = Annotated[str, typer.Option(metavar="NAME", help="default, or paper.")]
 Figure = Annotated[Path | None, typer.Option(metavar="FILE", help="Draw it, as .png or .pdf.")]
-_STEPS, _WATTS = 32_000, 15.0
+_STEPS = 32_000
 
 
 @app.command()
@@ -57,7 +52,7 @@ def add(
     steps: Steps = _STEPS,
     preset: Preset = "default",
     options: Options = None,
-    watts: Watts = _WATTS,
+    watts: Watts = WATTS,
     as_json: Json = False,
 ) -> None:
     """Store a site, and train its model from scratch if it has a scenario."""
@@ -87,7 +82,7 @@ def adapt(
         int, typer.Option("--donors", "-k", metavar="K", help="Try the K nearest.")
     ] = 1,
     steps: Steps = _STEPS,
-    watts: Watts = _WATTS,
+    watts: Watts = WATTS,
     as_json: Json = False,
 ) -> None:
     """Store a site, with a model fine-tuned from the nearest one that has the same beams."""
@@ -98,7 +93,7 @@ def adapt(
 
 
 @app.command("list")
-def list_(library: Shelf, watts: Watts = _WATTS, as_json: Json = False) -> None:
+def list_(library: Shelf, watts: Watts = WATTS, as_json: Json = False) -> None:
     """Show the sites, with their scores, costs and lineage."""
     from netsim.reports.transfer_tables import sites_table
     from netsim.studies.sites import list_sites
@@ -118,7 +113,7 @@ def match(
     as_json: Json = False,
 ) -> None:
     """Show the sites that are nearest to a scenario's cell, a cloud, or a stored site."""
-    from netsim.reports.transfer_tables import plain_table
+    from netsim.reports.tables import plain_table
     from netsim.studies.sites import match_site
 
     stored = (library / source / "site.json").is_file() and not (cell or gnb or assignments)
@@ -134,8 +129,8 @@ def map_(
     library: Shelf, figure: Figure = None, overwrite: Overwrite = False, as_json: Json = False
 ) -> None:
     """Lay the sites out so that similar ones are near each other."""
+    from netsim.reports.tables import plain_table
     from netsim.reports.transfer_figures import map_figure
-    from netsim.reports.transfer_tables import plain_table
     from netsim.studies.saving import save_figure
     from netsim.studies.sites import map_sites
 
@@ -163,7 +158,7 @@ def share(
     ] = None,
     figure: Figure = None,
     overwrite: Overwrite = False,
-    watts: Watts = _WATTS,
+    watts: Watts = WATTS,
     as_json: Json = False,
 ) -> None:
     """Simulate how a new gNB gets a model from the library's sites over a backhaul."""
@@ -178,43 +173,6 @@ def share(
     _report(exchange, as_json)
     if figure:
         save_figure(sequence_figure(exchange), figure, overwrite)
-
-
-@reproduce.command()
-def transfer(
-    quick: Annotated[bool, typer.Option("--quick", help="Fewer sites, and less training.")] = False,
-    city: Annotated[
-        Path | None, typer.Option(metavar="SUMOCFG", help="Draw sites among its buildings.")
-    ] = None,
-    sites: Annotated[int | None, typer.Option(metavar="N", help="20, or 4 if quick.")] = None,
-    preset: Preset = "default",
-    seed: Annotated[int, typer.Option(metavar="N", help="Of the first site.")] = 1,
-    jobs: Jobs = None,
-    watts: Watts = _WATTS,
-    out: Out = None,
-    overwrite: Overwrite = False,
-    as_json: Json = False,
-) -> None:
-    """Beam selection by transfer between similar sites: figures 4 to 6, and the map."""
-    from netsim.reports.transfer_tables import study_report
-    from netsim.studies import saving
-    from netsim.studies.papers import transfer as reproducing
-
-    saving.check_folder(out or RUNS, overwrite or not out, reproducing.FILES)
-    study = reproducing.reproduce_transfer(
-        quick=quick,
-        city=city,
-        sites=sites,
-        preset=preset,
-        seed=seed,
-        jobs=job_count(jobs),
-        watts=watts,
-        progress=True,
-    )
-    show(study.summary, study_report(study.summary), as_json)
-    folder = out or saving.new_folder(RUNS, "transfer")
-    study.save(folder, overwrite=overwrite)
-    tell(f"Results are in {folder}", as_json)
 
 
 def _source(

@@ -40,6 +40,7 @@ class Driver:
         except Exception as error:
             raise blame(self.name, self.simulator, error) from error
         self.decide_s = clock() - started_s
+        self.decisions = 0  # one for each link end in each call
 
     def run(self, until_ns: float = math.inf) -> Simulator:
         """Run to the end, or to the first decision at or after `until_ns`."""
@@ -54,6 +55,7 @@ class Driver:
             except Exception as error:
                 raise blame(self.name, self.simulator, error) from error
             self.decide_s += clock() - started_s
+            self.decisions += len(seen)
             try:
                 simulator.step(decision)
             except DecisionError as error:

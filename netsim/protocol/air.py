@@ -20,7 +20,15 @@ from netsim.protocol.sinr import (
 )
 from netsim.protocol.state import Measurements, Rules
 from netsim.radio.beams import BeamTables, power, strongest_pair
-from netsim.records.alignments import BLOCKAGE, INTERFERENCE, MISALIGNMENT, RANGE
+from netsim.records.alignments import (
+    BLOCKAGE,
+    INTERFERENCE,
+    MISALIGNMENT,
+    RANGE,
+    REPORT,
+    SWEEP,
+    SWITCH,
+)
 from netsim.records.slots import ALIGNING, IDLE, MAX_BEAM_LOSS_DB, TRACKING, SlotLog
 from netsim.streams import normals, subkey
 from netsim.timebase import CHUNK_FRAMES, CHUNK_SLOTS, FRAME_SLOTS, SLOT_SYMBOLS
@@ -91,7 +99,8 @@ def run_slots(air: Air, start: int, stop: int) -> tuple[int, bool]:
             if link.phase == IDLE:
                 continue
             log.phase[seat, place] = link.phase
-            if link.sent < link.probes and slot >= link.first_slot:
+            probing = link.sent < link.probes and slot >= link.first_slot
+            if probing:
                 paths, phasors, direct = frame_of(channels, link, seat, frame)
                 tried, heard_db = air.lists.tried[seat], air.lists.heard_db[seat]
                 air.lists.sent[0] -= link.sent
@@ -117,6 +126,8 @@ def run_slots(air: Air, start: int, stop: int) -> tuple[int, bool]:
             link.good_in_period |= good
             if link.phase == ALIGNING:
                 link.signalled = good and air.uplink_ok[seat, frame] and link.accessed
+                if not link.signalled:
+                    _count_wait(link, slot, probing, rules)
                 if slot == link.message_slot:
                     signal_lin = _working_snr(link, seat, slot, air.tables, channels)
                     send_message(link, signal_lin, air.uplink_ok[seat, frame], rules)
@@ -134,6 +145,17 @@ def run_slots(air: Air, start: int, stop: int) -> tuple[int, bool]:
     if slot % FRAME_SLOTS == 0:
         _measure_quality(links, log, air.uplink_ok, air.reports_db, rules, slot // FRAME_SLOTS - 1)
     return slot, signalled
+
+
+@kernel
+def _count_wait(link: Record, slot: int, probing: bool, rules: Rules) -> None:
+    moves = link.winner[link.sender] != link.working[link.sender] or link.held_beam >= 0
+    if probing:
+        link.spent_slots[SWEEP] += 1
+    elif slot < link.report_slot + rules.report_slots:
+        link.spent_slots[REPORT] += 1
+    elif slot < link.switch_slot and moves:
+        link.spent_slots[SWITCH] += 1
 
 
 @kernel

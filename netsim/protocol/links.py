@@ -8,7 +8,7 @@ import numpy as np
 import simpy
 from simpy.events import ProcessGenerator
 
-from netsim.compiled import Record
+from netsim.compiled import Array, Record
 from netsim.controllers.interface import Wake
 from netsim.errors import InputError
 from netsim.protocol.occasions import Burst
@@ -28,6 +28,11 @@ class Traced(NamedTuple):
     event: str
 
 
+class _Start(NamedTuple):
+    slot: int
+    spent_slots: Array
+
+
 class Links:
     def __init__(self, env: simpy.Environment, world: World, wake_on: Wake, trace: bool) -> None:
         if not isinstance(wake_on, Wake):
@@ -45,7 +50,7 @@ class Links:
         self._wake_on = wake_on
         self._signals: dict[int, simpy.Event] = {}
         self._endings: dict[int, simpy.Event] = {}
-        self._waits: dict[int, dict[str, int]] = {}  # by seat: each cause of it, and since when
+        self._waits: dict[int, dict[str, _Start]] = {}  # by seat, and by each cause of it
         self._epochs = count(1)
         self.on_aligning: Callable[[int, str], None] | None = None  # given the seat and the cause
 
@@ -85,10 +90,13 @@ class Links:
         """Returns the link's new epoch."""
         link = self.state[seat]
         self.note(int(link["id"]), "radio_link_failure")
-        self._waits[seat]["radio_link_failure"] = self.next_slot
+        self._waits[seat]["radio_link_failure"] = self._start(link)
         link["failed"], link["epoch"] = True, next(self._epochs)
         self._wake(link, Wake.FAILED)
         return int(link["epoch"])
+
+    def _start(self, link: Record) -> _Start:
+        return _Start(self.next_slot, link["spent_slots"].copy())
 
     def _wake(self, link: Record, event: Wake) -> None:
         if event in self._wake_on:
@@ -100,13 +108,14 @@ class Links:
         lead, follower = self.world.nodes.motion.names[pair["track"]].tolist()
         who = (link_id, lead, follower, float(pair["distance_m"]))
 
-        cause, began = "new", {"new": self.next_slot}
+        cause, began = "new", {"new": self._start(link)}
         if pair["flow"] != link_id:
             # A user without a connection only reselects its cell, and its wait runs on.
-            cause, began = "handover", {"handover": self.next_slot}
+            cause, began = "handover", {"handover": self._start(link)}
             if {"new", "radio_link_failure"} & self._waits.get(seat ^ 1, {}).keys():
                 cause, began = "reselection", self._waits.pop(seat ^ 1)
-                link["trigger"] = self.state[seat ^ 1]["trigger"]
+                for name in ("trigger", "spent_slots"):
+                    link[name] = self.state[seat ^ 1][name]
         detection_ms: int | None = None
         while not ended.processed:
             self.note(link_id, _EVENTS.get(cause, cause))
@@ -116,15 +125,17 @@ class Links:
             if self.on_aligning:
                 self.on_aligning(seat, cause)
             yield phase_over
-            for name, slot in self._waits.pop(seat, {}).items():
+            for name, (slot, before) in self._waits.pop(seat, {}).items():
                 trigger = TRIGGERS[int(link["trigger"])]
                 when = (slot, self.next_slot - slot, not ended.processed, detection_ms)
-                self.alignments.append(Alignment(*who, name, trigger, *when))
+                parts = (link["spent_slots"] - before).tolist()
+                waiting_ms = self.next_slot - slot - sum(parts)
+                self.alignments.append(Alignment(*who, name, trigger, *when, waiting_ms, *parts))
                 detection_ms = None
             if not ended.processed:
                 self.note(link_id, "aligned")
                 yield self._enter(TRACKING, seat, ended)
-                cause, began, link["failed"] = "failure", {"failure": self.next_slot}, True
+                cause, began, link["failed"] = "failure", {"failure": self._start(link)}, True
                 detection_ms = self.next_slot - int(link["bad_since_slot"])
 
         self.note(link_id, "ended")

@@ -43,6 +43,7 @@ LINK = np.dtype(
         ("instance_slot", "i8"),
         ("bad_since_slot", "i8"),  # where the first of those instances began
         ("trigger", "i8"),  # of the latest alignment: a place in TRIGGERS
+        ("spent_slots", "i8", (3,)),  # while aligning: on SWEEP, REPORT and SWITCH
         # Random access. Links between vehicles always have it.
         ("accessed", "?"),
         ("message_slot", "i8"),
@@ -99,6 +100,7 @@ class Rules(NamedTuple):
     quality_key: int
     digital: bool
     report_beams: int  # 0 for all of them, unquantised
+    report_slots: int
     failure_period_slots: int
     failure_count: int
     failure_timer_slots: int
@@ -116,6 +118,7 @@ class Rules(NamedTuple):
             quality_key=stream_key(seed, Stream.QUALITY),
             digital=radio.receiver == "digital",
             report_beams=scenario.access.report_beams * (scenario.links.kind == "v2i"),
+            report_slots=protocol.report_ms,
             failure_period_slots=protocol.failure_period_ms,
             failure_count=protocol.failure_count,
             failure_timer_slots=protocol.failure_timer_periods * protocol.failure_period_ms,

@@ -54,6 +54,13 @@ class Codebook:
     def __len__(self) -> int:
         return len(self.weights)
 
+    @property
+    def width_rad(self) -> Array:
+        """About how wide each codeword is, by its active columns and its angle from boresight."""
+        in_sine = _HALF_POWER_WIDTH / np.count_nonzero(self.weights, axis=1)
+        sine = 0 if self.azimuth_rad is None else np.sin(self.azimuth_rad)
+        return np.ptp(np.arcsin(np.clip([sine - in_sine / 2, sine + in_sine / 2], -1, 1)), axis=0)
+
     def at_level(self, level: int | None) -> Array:
         """A level's codewords. With no level or no hierarchy, all the narrowest ones."""
         if self.level is None:

@@ -24,6 +24,12 @@ class Buildings(NamedTuple):
     walls: Array
     widest_m: float
 
+    @property
+    def outlines_m(self) -> list[Array]:
+        """Each is (corner, 2)."""
+        corners_m = np.column_stack([self.walls["x_m"], self.walls["y_m"]])
+        return [corners_m[it["first"] : it["stop"]] for it in self.boxes]
+
     @classmethod
     def of(cls, outlines: Sequence[tuple[Array, float]]) -> Self:
         """From each building's (corner, 2) outline and height."""

@@ -3,6 +3,8 @@ from typing import NamedTuple
 # What set off an alignment. docs/metrics.md tells them apart.
 TRIGGERS = ("new", "interference", "blockage", "misalignment", "range")
 NEW, INTERFERENCE, BLOCKAGE, MISALIGNMENT, RANGE = range(len(TRIGGERS))
+# What an aligning slot can be spent on, besides waiting.
+SWEEP, REPORT, SWITCH = range(3)
 
 
 class Alignment(NamedTuple):
@@ -18,3 +20,7 @@ class Alignment(NamedTuple):
     latency_ms: int
     finished: bool  # false if the pair or the run ended first
     detection_ms: int | None  # of a beam failure: from its first bad period to `start_ms`
+    waiting_ms: int  # for an occasion, access or the controller; and the slot that confirms
+    sweep_ms: int  # from each step's first probe to its last
+    report_ms: int
+    switch_ms: int

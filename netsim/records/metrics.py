@@ -110,3 +110,6 @@ def _ratio(total: float, count: float) -> float | None:
 
 def _percentile(values: list[int], percent: float) -> float | None:
     return float(np.percentile(values, percent)) if values else None
+
+
+BUILT_IN_METRICS = tuple(Tally().metrics([], None))

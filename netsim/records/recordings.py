@@ -17,7 +17,7 @@ _scanned: set[object] = set()  # folders that a lazy table may yet read, kept un
 class Recordings:
     """The parts of a whole comparison, which are deleted with this object unless scanned."""
 
-    def __init__(self, kinds: Sequence[str]) -> None:
+    def __init__(self, kinds: Sequence[str] = ()) -> None:
         for kind in kinds:
             if kind not in KINDS:
                 raise InputError(f"cannot record '{kind}'. {suggest(kind, KINDS)}")

@@ -1,17 +1,18 @@
-"""The results of controllers on seeds, and the files that hold them."""
+"""The results of controllers on seeds."""
 
 import json
 import platform
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from importlib.metadata import version
-from pathlib import Path
 from typing import Any, get_type_hints
 
 import polars as pl
 
 from netsim.compiled import Array
 from netsim.records.alignments import Alignment
+from netsim.records.film import Film
+from netsim.records.metrics import BUILT_IN_METRICS
 from netsim.records.packets import BIN_M, DELIVERED, MADE, verdict
 from netsim.records.recordings import Recordings
 from netsim.records.slots import Timeline
@@ -41,11 +42,14 @@ class Run:
     alignments: list[Alignment]
     timeline: Timeline | None
     packets_by_distance: Array
+    sinr_counts: Array  # see SinrCounts
+    film: Film | None
     notes: list[str]  # of models used outside their valid ranges
     simulated_s: float
     pair_slots: int
     simulate_s: float
     decide_s: float
+    decisions: int
 
 
 @dataclass(frozen=True, repr=False)
@@ -53,8 +57,8 @@ class Results:
     scenario: Scenario
     runs: dict[str, list[Run]]  # by controller, in the order of the seeds
     baseline: str | None
-    recordings: Recordings
-    own_metrics: tuple[str, ...]
+    recordings: Recordings = field(default_factory=Recordings)
+    versions: dict[str, str] = field(default_factory=versions)
 
     def __repr__(self) -> str:
         return f"<Results of {', '.join(self.runs)} on {self.scenario.name}, seeds {self.seeds}>"
@@ -63,14 +67,20 @@ class Results:
     def seeds(self) -> list[int]:
         return [run.seed for run in next(iter(self.runs.values()))]
 
+    @property
+    def own_metrics(self) -> list[str]:
+        return [
+            it for it in next(iter(self.runs.values()))[0].metrics if it not in BUILT_IN_METRICS
+        ]
+
     @cached_property
     def summary(self) -> dict[str, Any]:
         """The content of summary.json."""
         return {
             "format": SUMMARY_FORMAT,
-            "scenario": self.scenario.model_dump(mode="json", exclude_none=True, fallback=repr),
+            "scenario": self.scenario.resolved(),
             "seeds": self.seeds,
-            "versions": versions(),
+            "versions": self.versions,
             "simulated_s": next(iter(self.runs.values()))[0].simulated_s,
             "baseline": self.baseline,
             "sees_truth": [name for name, runs in self.runs.items() if runs[0].sees_truth],
@@ -83,7 +93,7 @@ class Results:
             "timing": {
                 name: {
                     key: sum(getattr(run, key) for run in runs)
-                    for key in ("pair_slots", "simulate_s", "decide_s")
+                    for key in ("pair_slots", "simulate_s", "decide_s", "decisions")
                 }
                 for name, runs in self.runs.items()
             },
@@ -130,14 +140,6 @@ class Results:
 
     def to_json(self) -> str:
         return json.dumps(self.summary, indent=2, allow_nan=False)
-
-    def write_tables(self, folder: Path) -> None:
-        # A leading apostrophe keeps a spreadsheet from running a name as a formula.
-        as_text = pl.col(pl.String).str.replace(r"^(\s*[=+\-@]|[\t\r])", "'$1")
-        for name, table in (("alignments", self.alignments), ("reception", self.reception)):
-            table.with_columns(as_text).write_csv(folder / f"{name}.csv", float_precision=2)
-        self.recordings.write(folder)
-        (folder / "summary.json").write_text(self.to_json() + "\n", "utf-8")
 
     def _requirement(self) -> dict[str, Any] | None:
         if (name := self.scenario.packets.requirement) is None:

@@ -1,11 +1,12 @@
 """What happened to every link in each slot of one chunk."""
 
+import math
 from typing import NamedTuple, Self
 
 import numpy as np
 
-from netsim.compiled import Array
-from netsim.timebase import CHUNK_SLOTS, SLOT_SYMBOLS
+from netsim.compiled import Array, kernel
+from netsim.timebase import CHUNK_SLOTS, FRAME_SLOTS, SLOT_SYMBOLS
 
 IDLE, ALIGNING, TRACKING = 0, 1, 2
 MAX_BEAM_LOSS_DB = 100.0  # stands for a beam pair that receives nothing at all
@@ -99,3 +100,24 @@ class Watcher:
             start_ms = parts[0].start_ms + int(alive.argmax())
             timelines.append(Timeline(start_ms, phase[alive], sinr_lin[alive]))
         return max(timelines, key=lambda timeline: len(timeline.phase), default=None)
+
+
+class SinrCounts:
+    """A histogram of both directions' SINR while tracking, from one slot in each frame."""
+
+    LOW_DB, BINS = -20, 200  # of half a dB; the two at the ends take all beyond them
+
+    def __init__(self) -> None:
+        self.counts = np.zeros(self.BINS, int)
+
+    def add(self, log: SlotLog) -> None:
+        _count_sinr(self.counts, log, self.LOW_DB)
+
+
+@kernel
+def _count_sinr(counts: Array, log: SlotLog, low_db: float) -> None:
+    for seat in range(len(log.link)):
+        for slot in range(seat % FRAME_SLOTS, CHUNK_SLOTS, FRAME_SLOTS):
+            for role in range(2 * (log.phase[seat, slot] == TRACKING)):
+                place = 2 * (10 * math.log10(log.sinr_lin[seat, role, slot] + 1e-9) - low_db)
+                counts[int(min(max(place, 0), len(counts) - 1))] += 1

@@ -1,21 +1,20 @@
-"""Figures, each returned as a matplotlib Figure."""
-
-from typing import Any
+"""The figures of a comparison, each returned as a matplotlib Figure."""
 
 import numpy as np
 import polars as pl
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.ticker import FuncFormatter
 
 from netsim.records.packets import BIN_M
 from netsim.records.results import Results
-from netsim.records.slots import ALIGNING
+from netsim.records.slots import ALIGNING, SinrCounts
+from netsim.reports.cells import LATENCY_PARTS
+from netsim.reports.styles import add_legend, label, say, style
 
-_STYLES = ("-", "--", "-.", ":")
 _SHADE = "0.85"
+_PARTS = ("0.75", "#33608c", "#e8a33d", "#9c3d54")
 
 
 def latency_figure(results: Results) -> Figure:
@@ -30,15 +29,15 @@ def latency_figure(results: Results) -> Figure:
         for index, name in enumerate(results.runs):
             latency_ms = events.filter(pl.col("controller") == name)["latency_ms"].to_numpy()
             if len(latency_ms):
-                axes.ecdf(latency_ms, **_style(index))
+                axes.ecdf(latency_ms, **style(index))
         if events.is_empty():
-            _say(axes, "None happened")
+            say(axes, "None happened")
         axes.set(title=title, xlabel="Latency (ms)", xscale="log", ylim=(0, 1.02))
         axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
-        axes.grid(alpha=0.3, which="both")
+        axes.grid(alpha=0.3)
     longest_ms = results.alignments["latency_ms"].to_numpy().max(initial=100)
     panels[0].set(ylabel="Share at or below", xlim=(0.8, 1.2 * longest_ms))
-    _add_legend(figure, results)
+    add_legend(figure, _labels(results))
     return figure
 
 
@@ -50,35 +49,25 @@ def reception_figure(results: Results) -> Figure:
         rows = results.reception.filter(pl.col("controller") == name).drop("controller")
         bins = rows.group_by("distance_m").sum().sort("distance_m")
         ratio = 100 * bins["delivered"] / bins["made"]
-        axes.plot(bins["distance_m"] + BIN_M / 2, ratio, marker=".", **_style(index))
+        axes.plot(bins["distance_m"] + BIN_M / 2, ratio, marker=".", **style(index))
     if results.reception.is_empty():
-        _say(axes, "No packets")
+        say(axes, "No packets")
     axes.set(xlabel="Distance (m)", ylabel="Packets received in time (%)", xlim=(0, None))
     axes.grid(alpha=0.3)
-    _add_legend(figure, results)
+    add_legend(figure, _labels(results))
     return figure
-
-
-def _style(index: int) -> dict[str, Any]:
-    return {"color": f"C{index}", "linestyle": _STYLES[index % len(_STYLES)]}
-
-
-def _add_legend(figure: Figure, results: Results) -> None:
-    lines = [Line2D([], [], **_style(index)) for index in range(len(results.runs))]
-    labels = [_label(results, name) for name in results.runs]
-    figure.legend(lines, labels, loc="outside lower center", ncols=3, frameon=False)
 
 
 def link_figure(results: Results) -> Figure:
     """One link of the first seed under each controller: its worse direction's SINR over time."""
-    figure = Figure(figsize=(9, 1.2 + 1.3 * len(results.runs)), layout="constrained")
+    figure = Figure(figsize=(9, 1.2 + 1.0 * len(results.runs)), layout="constrained")
     panels = figure.subplots(len(results.runs), sharex=True, sharey=True, squeeze=False)[:, 0]
-    for index, (axes, (name, runs)) in enumerate(zip(panels, results.runs.items(), strict=True)):
-        axes.set_title(_label(results, name), loc="left", fontsize="medium")
+    for index, (axes, runs) in enumerate(zip(panels, results.runs.values(), strict=True)):
+        axes.set_title(_labels(results)[index], loc="left", fontsize="medium")
         axes.set_ylabel("SINR (dB)")
         threshold = axes.axhline(results.scenario.radio.threshold_db, color="k", ls=":", lw=1)
         if (timeline := runs[0].timeline) is None:
-            _say(axes, "No pair formed")
+            say(axes, "No pair formed")
             continue
         time_s = (timeline.start_ms + np.arange(len(timeline.phase))) / 1000
         aligning = timeline.phase == ALIGNING
@@ -98,10 +87,68 @@ def link_figure(results: Results) -> Figure:
     return figure
 
 
-def _label(results: Results, name: str) -> str:
-    note = " (sees the truth)" if results.runs[name][0].sees_truth else ""
-    return name.replace("$", r"\$") + note
+def sinr_figure(results: Results) -> Figure:
+    """The distribution of SINR while tracking, with both directions and all seeds pooled."""
+    figure = Figure(figsize=(9, 4), layout="constrained")
+    whole, tail = figure.subplots(1, 2, sharex=True)
+    for index, runs in enumerate(results.runs.values()):
+        counts = np.sum([run.sinr_counts for run in runs], axis=0)
+        if counts.any():
+            used = slice(counts.nonzero()[0][0], counts.nonzero()[0][-1] + 1)
+            tops_db = SinrCounts.LOW_DB + (np.arange(len(counts)) + 1) / 2
+            for axes in (whole, tail):
+                axes.plot(tops_db[used], counts.cumsum()[used] / counts.sum(), **style(index))
+    whole.set(title="SINR while tracking", ylabel="Share below", ylim=(0, 1.02))
+    tail.set(title="Its lower tail; dotted, the data threshold", ylim=(1e-4, 1.2), yscale="log")
+    for axes in (whole, tail):
+        axes.axvline(results.scenario.radio.threshold_db, color="k", ls=":", lw=1)
+        axes.set_xlabel("SINR (dB)")
+        axes.grid(alpha=0.3)
+    add_legend(figure, _labels(results))
+    return figure
 
 
-def _say(axes: Axes, text: str) -> None:
-    axes.text(0.5, 0.5, text, transform=axes.transAxes, ha="center", va="center")
+def breakdown_figure(results: Results) -> Figure:
+    """Where a new pair's mean latency goes."""
+    figure, axes = _bars(results)
+    new = results.alignments.filter(pl.col("cause") == "new")
+    means = [
+        new.filter(pl.col("controller") == name).select(*LATENCY_PARTS).mean()
+        for name in results.runs
+    ]
+    total_ms = np.zeros(len(means))
+    for (part, words), shade in zip(LATENCY_PARTS.items(), _PARTS, strict=True):
+        part_ms = np.array([it[part][0] or 0 for it in means])
+        bars = axes.barh(range(len(means)), part_ms, left=total_ms, label=words, color=shade)
+        total_ms = total_ms + part_ms
+    axes.bar_label(bars, [f"{it:.1f}" for it in total_ms], padding=3)
+    axes.set(xlabel="Mean alignment latency of a new pair (ms)", xlim=(0, 1.1 * total_ms.max() + 1))
+    figure.legend(loc="outside lower center", ncols=4, frameon=False)
+    return figure
+
+
+def computing_figure(results: Results) -> Figure:
+    """The controller's own time for one link end's decision, on the machine that ran it."""
+    figure, axes = _bars(results)
+    timing = results.summary["timing"].values()
+    each_us = [1e6 * it["decide_s"] / max(it["decisions"], 1) for it in timing]
+    bars = axes.barh(
+        range(len(each_us)), each_us, color=[style(it)["color"] for it in range(len(each_us))]
+    )
+    axes.bar_label(bars, fmt="%.3g", padding=3)
+    axes.set_xlabel("Computing time per decision, for one link end (µs)")
+    axes.margins(x=0.1)
+    return figure
+
+
+def _bars(results: Results) -> tuple[Figure, Axes]:
+    figure = Figure(figsize=(9, 1.3 + 0.3 * len(results.runs)), layout="constrained")
+    axes = figure.subplots()
+    axes.set_yticks(range(len(results.runs)), _labels(results))
+    axes.invert_yaxis()
+    axes.spines[["top", "right"]].set_visible(False)
+    return figure, axes
+
+
+def _labels(results: Results) -> list[str]:
+    return [label(name, runs[0].sees_truth) for name, runs in results.runs.items()]

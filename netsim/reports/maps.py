@@ -37,9 +37,8 @@ def road_figure(
     figure = Figure(figsize=(9, 2 + 6 * np.clip(height_m / width_m, 0.15, 1)), layout="constrained")
     axes = figure.subplots()
     if buildings:
-        corners_m = np.column_stack([buildings.walls["x_m"], buildings.walls["y_m"]])
-        outlines = [corners_m[it["first"] : it["stop"]] for it in buildings.boxes]
-        axes.add_collection(PolyCollection(outlines, color="0.8", label="Buildings"), autolim=False)
+        shapes = PolyCollection(buildings.outlines_m, color="0.8", label="Buildings")
+        axes.add_collection(shapes, autolim=False)
     axes.add_collection(LineCollection(tracks, linewidths=0.6, alpha=0.6))
     starts_m = np.reshape([it[0] for it in tracks], (-1, 2))
     marks = (

@@ -1,5 +1,6 @@
 """Reads a scenario: the files that it extends, its own keys, then the overrides."""
 
+import copy
 import os
 import tomllib
 from collections.abc import Iterable, Mapping
@@ -27,14 +28,23 @@ def load_scenario(
     scenario: str | Path | Scenario = DEFAULT, overrides: Mapping[str, Any] | None = None
 ) -> Scenario:
     """Load a TOML file or a bundled name, with overrides such as `{"radio.carrier_ghz": 60}`."""
+    return load_for("--set", Path(), scenario, overrides)
+
+
+def load_for(
+    origin: str, folder: Path, scenario: str | Path | Scenario, overrides: Mapping[str, Any] | None
+) -> Scenario:
+    """The same, for a file in `folder` that names the scenario and the overrides."""
     if isinstance(scenario, Scenario):
         layers = [Layer(scenario.name, scenario.model_dump(exclude_none=True))]
     else:
-        layers = _read_layers(_find(str(scenario), Path(), ""), ())
+        layers = _read_layers(_find(str(scenario), folder, ""), ())
     if overrides and "extends" in overrides:
-        raise InputError("--set: extends works only in a file; name that scenario instead")
+        raise InputError(
+            f"{origin}: extends works only in a scenario file; name that scenario instead"
+        )
     if overrides:
-        layers.append(Layer("--set", _anchored(_nested(overrides), Path())))
+        layers.append(Layer(origin, _anchored(_nested(copy.deepcopy(dict(overrides))), folder)))
     merged: dict[str, Any] = {}
     for layer in layers:
         _drop_replaced_source(merged, layer.keys)
@@ -75,9 +85,11 @@ def _read_layers(path: Path, extended_by: tuple[Path, ...]) -> list[Layer]:
         raise InputError(f"{path}: extends leads back to this file")
     if len(extended_by) > MAX_DEPTH:
         raise InputError(f"{path}: extends goes more than {MAX_DEPTH} files deep")
-    keys = _read_toml(path)
+    keys = read_toml(path)
     if not keys:
         raise InputError(f'{path}: the file has no keys; start it with extends = "{DEFAULT}"')
+    if "scenario" in keys:
+        raise InputError(f"{path}: with the key 'scenario' it is a study; run it by `netsim sweep`")
     parent = keys.pop("extends", DEFAULT)
     layer = Layer(str(path), _anchored({"name": path.stem} | keys, path.parent))
     if path == bundled_scenarios()[DEFAULT]:
@@ -88,10 +100,10 @@ def _read_layers(path: Path, extended_by: tuple[Path, ...]) -> list[Layer]:
     return [*_read_layers(parent_path, (*extended_by, path.resolve())), layer]
 
 
-def _read_toml(path: Path) -> dict[str, Any]:
+def read_toml(path: Path) -> dict[str, Any]:
     try:
         if path.stat().st_size > MAX_BYTES:
-            raise InputError(f"{path}: a scenario file holds at most {MAX_BYTES:,} bytes")
+            raise InputError(f"{path}: such a file holds at most {MAX_BYTES:,} bytes")
         return tomllib.loads(path.read_text("utf-8-sig"))
     except UnicodeDecodeError:
         raise InputError(f"{path}: not UTF-8 text; save it as UTF-8") from None

@@ -1,9 +1,10 @@
 """The keys of a scenario and their limits. `scenarios/highway.toml` holds the defaults."""
 
+import json
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import ConfigDict, Field, model_validator
 
 from netsim.scenario.cells import Access, Gnb, Handover, Site
 from netsim.scenario.mobility import Mobility
@@ -221,6 +222,8 @@ class Sensing(Section):
 class Scenario(Section):
     """A netsim scenario."""
 
+    model_config = ConfigDict(ser_json_inf_nan="strings")  # in controllers' parameters
+
     format: Literal[1] = 1
     """The version of this format."""
     name: str
@@ -261,3 +264,7 @@ class Scenario(Section):
             if not isinstance(table.get("use", ""), str):
                 raise ValueError(f"controllers.{label}.use must be a controller's name, in quotes")
         return self
+
+    def resolved(self) -> dict[str, Any]:
+        """Every key, in strict JSON."""
+        return json.loads(self.model_dump_json(exclude_none=True, fallback=repr))

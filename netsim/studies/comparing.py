@@ -55,7 +55,7 @@ def compare(
     `metrics` adds your own, by name. `record` takes any of `beams`, `slots` and `log`.
     """
     scenario = load_scenario(scenario, overrides)
-    _check_counts(scenario, seeds, jobs)
+    check_counts(scenario, seeds, jobs)
     recipes, reference = chosen_recipes(scenario, controllers, baseline)
     metrics = {**scenario.metrics, **(metrics or {})}
     OwnMetrics(metrics)
@@ -70,7 +70,16 @@ def compare(
     if trace is not None and trace.end_s < scenario.duration_s:
         _log.warning("The trace ends after %g s, so the run does too.", trace.end_s)
     tasks = [
-        Task(scenario, seed, recipes, processes, metrics, recordings.folders, trace)
+        Task(
+            scenario,
+            seed,
+            recipes,
+            metrics,
+            seed == scenario.seed,
+            processes,
+            recordings.folders,
+            trace,
+        )
         for seed in range(scenario.seed, scenario.seed + seeds)
     ]
     by_seed = run_tasks(run_seed, tasks, jobs, progress)
@@ -81,7 +90,7 @@ def compare(
             _log.warning("[[sites]] must be heard from the traffic, at x %s and y %s m.", *spans)
 
     by_controller = {runs[0].controller: list(runs) for runs in zip(*by_seed, strict=True)}
-    results = Results(scenario, by_controller, reference, recordings, tuple(metrics))
+    results = Results(scenario, by_controller, reference, recordings)
     for note in results.notes:
         _log.warning("%s", note)
     if out is not None:
@@ -96,7 +105,7 @@ def run(
     return compare(scenario, [controller], seeds=seeds, **options)
 
 
-def _check_counts(scenario: Scenario, seeds: int, jobs: int) -> None:
+def check_counts(scenario: Scenario, seeds: int, jobs: int) -> None:
     most = min(MAX_SEEDS, MAX_SEED - scenario.seed + 1)
     if not (isinstance(seeds, Integral) and 1 <= int(seeds) <= most):
         raise InputError(f"seeds is a count from 1 to {most:,}, not {seeds!r}")

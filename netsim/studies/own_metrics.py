@@ -6,8 +6,9 @@ from typing import Any
 
 from netsim.errors import InputError, own_traceback
 from netsim.plugins import METRICS, load_class
-from netsim.records.metrics import Metric, Tally
+from netsim.records.metrics import BUILT_IN_METRICS, Metric
 from netsim.records.slots import SlotLog
+from netsim.records.study import COLUMNS
 
 MetricName = str | type[Metric]
 
@@ -16,7 +17,7 @@ class OwnMetrics:
     def __init__(self, named: Mapping[str, MetricName]) -> None:
         self._metrics: dict[str, Metric] = {}
         for name, use in named.items():
-            if name in Tally().metrics([], None):
+            if name in (*BUILT_IN_METRICS, *COLUMNS):
                 raise InputError(f"metric '{name}' is built in; choose another name")
             kind = load_class(use, METRICS) if isinstance(use, str) else use
             if not (isinstance(kind, type) and issubclass(kind, Metric)):

@@ -1,35 +1,35 @@
 """The output folder of a run."""
 
+import glob
 import json
 import tempfile
 from collections.abc import Callable, Sequence
 from datetime import datetime
+from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from netsim.errors import InputError
+from netsim.folders import expand_home
+from netsim.records.files import TABLES, load_results, write_results
 from netsim.records.recordings import KINDS
 from netsim.records.results import Results
+from netsim.records.study import StudyResults
+from netsim.reports.writing import REPORT_FILES, write_report
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-FILES = (
-    "summary.json",
-    "alignments.csv",
-    "reception.csv",
-    "reception.png",
-    "latency.png",
-    "link.png",
-    *(f"{kind}.parquet" for kind in KINDS),
-)
+FINISHED = "finished"  # a sweep's stored runs
+RESULT_FILES = (*TABLES, *REPORT_FILES, *(f"{kind}.parquet" for kind in KINDS))
+FILES = (*RESULT_FILES, f"{FINISHED}/study.json")
 
 
 def check_folder(folder: Path, overwrite: bool, files: Sequence[str] = FILES) -> None:
     """Refuse, before any work is done, a folder that is unwritable or holds other results."""
     try:
-        taken = [name for name in files if (folder / name).exists()]
+        taken = [path.relative_to(folder) for name in files for path in folder.glob(name)]
         nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
         tempfile.TemporaryFile(dir=nearest).close()
     except OSError as error:
@@ -57,17 +57,20 @@ def new_folder(parent: Path, name: str) -> Path:
 
 
 def save(results: Results, folder: str | Path, *, overwrite: bool = False) -> None:
-    """Write the summary, the tables, the figures and any recordings."""
-    # matplotlib is slow to import
-    from netsim.reports.figures import latency_figure, link_figure, reception_figure
+    """Write the summary, the tables, the report and any recordings."""
 
     def write(draft: Path) -> None:
-        results.write_tables(draft)
-        latency_figure(results).savefig(draft / "latency.png", dpi=150)
-        link_figure(results).savefig(draft / "link.png", dpi=150)
-        reception_figure(results).savefig(draft / "reception.png", dpi=150)
+        write_results(results, draft)
+        write_report(StudyResults.of(results), draft)
 
-    write_files(Path(folder), FILES, write, overwrite)
+    write_files(expand_home(folder), FILES, write, overwrite)
+
+
+def report(folder: str | Path) -> Path:
+    """Make a folder's page, figures and tables anew from its results. Returns the page's path."""
+    study, folder = load_results(folder), expand_home(folder)
+    write_files(folder, REPORT_FILES, partial(write_report, study), overwrite=True)
+    return folder / REPORT_FILES[0]
 
 
 def save_summary(summary: dict[str, Any], folder: Path, overwrite: bool) -> None:
@@ -81,23 +84,32 @@ def save_figure(figure: "Figure", path: Path, overwrite: bool) -> None:
     if path.suffix.lower() not in (".png", ".pdf", ".svg"):
         raise InputError(f"{path}: name a .png, .pdf or .svg file")
     write_files(
-        path.parent, [path.name], lambda it: figure.savefig(it / path.name, dpi=150), overwrite
+        path.parent,
+        [glob.escape(path.name)],
+        lambda it: figure.savefig(it / path.name, dpi=150),
+        overwrite,
     )
 
 
 def write_files(
     folder: Path, files: Sequence[str], write: Callable[[Path], None], overwrite: bool
 ) -> None:
-    """Have `write` fill a draft folder, then move its files in, the first of `files` last."""
+    """Have `write` fill a draft folder, then move its files in, the first of `files` last.
+
+    `files` are glob patterns.
+    """
     check_folder(folder, overwrite, files)
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=folder) as scratch:
             write(draft := Path(scratch))
             for name in reversed(files):
-                if (draft / name).exists():
-                    (draft / name).replace(folder / name)
-                else:
-                    (folder / name).unlink(missing_ok=True)  # it is of the results being replaced
+                written = {path.relative_to(draft) for path in draft.glob(name)}
+                for path in folder.glob(name):  # of the results being replaced
+                    if path.relative_to(folder) not in written:
+                        path.unlink()
+                for path in written:
+                    (folder / path).parent.mkdir(exist_ok=True)
+                    (draft / path).replace(folder / path)
     except OSError as error:
         raise InputError(f"{folder}: the results could not be written: {error}") from None

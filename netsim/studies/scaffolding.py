@@ -19,6 +19,13 @@ def new_controller(path: str | Path) -> None:
     _write(path, _template("controller.py").replace("FILE", name))
 
 
+def new_study(path: str | Path) -> None:
+    """Write a commented study."""
+    if Path(path).suffix != ".toml":
+        raise InputError(f"{path}: name a TOML file, such as study.toml")
+    _write(Path(path), _template("study.toml"))
+
+
 def new_schema(path: str | Path) -> None:
     """Write the JSON Schema of a scenario file."""
     from netsim.scenario.reference import scenario_schema

@@ -1,7 +1,7 @@
 """Runs every controller on one seed, side by side in one world."""
 
 from collections.abc import Callable, Generator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from time import perf_counter
 from typing import Any
@@ -10,13 +10,14 @@ from numba.core import event
 
 from netsim.controllers.interface import Controller
 from netsim.engine.driving import Driver
+from netsim.engine.filming import Camera, Reel
 from netsim.engine.recorders import RECORDERS
 from netsim.engine.simulator import Simulator
 from netsim.mobility.sources import load_trajectories
 from netsim.mobility.trajectories import Trajectories
 from netsim.records.recordings import Parts
 from netsim.records.results import Run
-from netsim.records.slots import Watcher
+from netsim.records.slots import SinrCounts, Watcher
 from netsim.registry import Recipe
 from netsim.scenario.settings import Scenario
 from netsim.studies.own_metrics import MetricName, OwnMetrics
@@ -31,10 +32,11 @@ class Task:
     scenario: Scenario
     seed: int
     recipes: Sequence[Recipe]
-    processes: Sequence[Process]
     metrics: Mapping[str, MetricName]
-    record: Mapping[str, Path]  # the kinds, and the folder for their parts
-    trajectories: Trajectories | None  # where they are the same for every seed
+    filmed: bool  # for the report's player
+    processes: Sequence[Process] = ()
+    record: Mapping[str, Path] = field(default_factory=dict)  # the folder for each kind's parts
+    trajectories: Trajectories | None = None  # where they are the same for every seed
 
 
 class _Stopwatch:
@@ -56,13 +58,22 @@ class _Entrant:
     """One controller's run, with all that listens to it."""
 
     def __init__(
-        self, task: Task, place: int, controller: Controller, world: World, watch: _Stopwatch
+        self,
+        task: Task,
+        place: int,
+        controller: Controller,
+        world: World,
+        camera: Camera,
+        watch: _Stopwatch,
     ) -> None:
         label = task.recipes[place].label
         self.driver = Driver(world, controller, label, clock=watch.now_s)
         simulator = self.driver.simulator
         self._watcher, self._metrics = Watcher(), OwnMetrics(task.metrics)
-        simulator.listeners += [self._watcher.add, self._metrics.add]
+        self._sinr, self._reel = SinrCounts(), Reel(camera)
+        simulator.listeners += [
+            it.add for it in (self._watcher, self._metrics, self._sinr, self._reel)
+        ]
         for process in task.processes:
             simulator.env.process(process(simulator))
         self._parts = []
@@ -72,6 +83,7 @@ class _Entrant:
         self.spent_s = watch.lap_s()
 
     def finish(self, world_s: float, watch: _Stopwatch) -> Run:
+        watch.lap_s()  # the film of the one before
         driver, simulator = self.driver, self.driver.simulator
         for parts in self._parts:
             parts.flush()
@@ -83,11 +95,14 @@ class _Entrant:
             alignments=simulator.alignments,
             timeline=self._watcher.longest(),
             packets_by_distance=simulator.packets_by_distance,
+            sinr_counts=self._sinr.counts,
             notes=simulator.world.notes,
             simulated_s=simulator.world.slots / 1000,
             pair_slots=simulator.pair_slots,
             simulate_s=world_s + self.spent_s + watch.lap_s(),
             decide_s=driver.decide_s,
+            decisions=driver.decisions,
+            film=self._reel.film(),
         )
 
 
@@ -101,14 +116,15 @@ def run_seed(task: Task, advance: Callable[[float], None]) -> list[Run]:
     with event.install_listener("numba:compiler_lock", event.TimingListener()) as compiling:
         watch = _Stopwatch(compiling)
         world = World(task.scenario, trajectories, task.seed)
-        world.chunk(0)
+        camera = Camera(world, task.filmed)
+        camera.add(world.chunk(0))
         world_s = watch.lap_s()
-        entrants = [_Entrant(task, *it, world, watch) for it in enumerate(controllers)]
+        entrants = [_Entrant(task, *it, world, camera, watch) for it in enumerate(controllers)]
 
         for first_slot in range(0, world.slots, CHUNK_SLOTS):
             next_slot = min(first_slot + CHUNK_SLOTS, world.slots)
             if next_slot < world.slots:
-                world.chunk(next_slot)  # each simulator stops at its first decision in there
+                camera.add(world.chunk(next_slot))  # simulators stop at their first decision there
             world_s += watch.lap_s()
             for entrant in entrants:
                 entrant.driver.run(next_slot * SLOT_NS)

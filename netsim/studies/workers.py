@@ -6,8 +6,8 @@ import pickle
 import signal
 import sys
 import threading
-from collections.abc import Callable, Sequence
-from concurrent.futures import FIRST_EXCEPTION, CancelledError, ProcessPoolExecutor, wait
+from collections.abc import Callable, Generator, Sequence
+from concurrent.futures import FIRST_COMPLETED, CancelledError, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import suppress
 from functools import partial
@@ -24,6 +24,10 @@ _shared: dict[str, Any] = {}  # in a worker: the seeds done so far, and the orde
 _working = threading.Lock()
 
 
+class DeadWorkerError(InputError):
+    """A worker process was killed, or crashed."""
+
+
 def run_tasks(
     work: Callable[[_Task, Advance], _Result],
     tasks: Sequence[_Task],
@@ -36,12 +40,14 @@ def run_tasks(
         advance = partial(show, status)
         if min(jobs, len(tasks)) == 1:
             return [work(task, advance) for task in tasks]
-        return _in_parallel(work, tasks, min(jobs, len(tasks)), advance)
+        results = dict(in_parallel(work, tasks, min(jobs, len(tasks)), advance))
+        return [results[place] for place in range(len(tasks))]
 
 
-def _in_parallel(
+def in_parallel(
     work: Callable[[_Task, Advance], _Result], tasks: Sequence[_Task], jobs: int, advance: Advance
-) -> list[_Result]:
+) -> Generator[tuple[int, _Result], None, None]:
+    """Each task's place and result, as it is done. Tasks start in their order."""
     try:
         pickle.dumps((work, tasks[0]))
     except (pickle.PicklingError, AttributeError, TypeError) as error:
@@ -53,18 +59,17 @@ def _in_parallel(
     with ProcessPoolExecutor(jobs, context, _start_worker, (done, cord)) as pool:
         try:
             _hold_interrupts(True)  # workers inherit this, so Ctrl-C spares them while they start
-            futures = [pool.submit(_work, _Parcel(work, task)) for task in tasks]
+            places = {pool.submit(_work, _Parcel(work, it)): at for at, it in enumerate(tasks)}
             _hold_interrupts(False)
-            pending, shown = set(futures), 0.0
-            while pending:
-                finished, pending = wait(pending, 0.1, FIRST_EXCEPTION)
-                for future in finished:
-                    future.result()
+            shown = 0.0
+            while places:
+                finished, _ = wait(places, 0.1, FIRST_COMPLETED)
+                for future in sorted(finished, key=lambda it: it.exception() is not None):
+                    yield places.pop(future), pickle.loads(future.result())
                 before, shown = shown, done.get_obj().value
                 advance(shown - before)
-            return [pickle.loads(future.result()) for future in futures]
         except BrokenProcessPool:
-            raise InputError(
+            raise DeadWorkerError(
                 "a worker process died. In a script, put the call under "
                 "`if __name__ == '__main__':`; in a notebook, or to debug, use one job."
             ) from None

@@ -53,7 +53,7 @@ class World:
         self.slots = math.floor(min(scenario.duration_s, trajectories.end_s) / SLOT_S + 1e-6)
         self.seats = seats = seat_count(scenario, len(trajectories))
 
-        buildings = load_buildings(scenario)
+        self.buildings = buildings = load_buildings(scenario)
         self._seating = (
             Attachment(scenario, nodes, buildings, seed, seats, self.slots)
             if nodes.cells

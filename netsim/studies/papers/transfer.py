@@ -1,6 +1,5 @@
 """`reproduce transfer`: the paper's experiment over many drawn sites, and the same in a city."""
 
-import json
 from collections.abc import Callable, Sequence
 from functools import partial
 from importlib.metadata import version
@@ -15,7 +14,7 @@ from netsim.learning.policies.dqn import QNetwork
 from netsim.learning.policies.dqn_settings import dqn_options
 from netsim.learning.training.dqn import EPISODE_STEPS
 from netsim.reports import transfer_figures
-from netsim.studies.saving import write_files
+from netsim.studies.papers.reproduction import Reproduction, files_of
 from netsim.studies.site_models import work_of
 from netsim.studies.sites import WATTS, require_count, require_watts
 from netsim.studies.workers import run_tasks
@@ -35,25 +34,9 @@ PAPER = {
     "cpu_s": {SCRATCH: 1200, "A": 72},
 }
 SHAKEN_SITES = 50  # for each site A, with noise from 5 cm to 3 m
-FILES = (
-    "summary.json",
-    *(f"{it}.png" for it in ("figure4", "figure5", "figure6", "map", "sequence")),
-)
+FILES = files_of(("figure4", "figure5", "figure6", "map", "sequence"))
 
 Summary = dict[str, Any]
-
-
-class Reproduction(NamedTuple):
-    summary: Summary
-    figures: dict[str, Callable[[], Any]]  # each makes a matplotlib Figure
-
-    def save(self, folder: str | Path, *, overwrite: bool = False) -> None:
-        def write(draft: Path) -> None:
-            (draft / FILES[0]).write_text(json.dumps(self.summary, indent=2) + "\n", "utf-8")
-            for name, draw in self.figures.items():
-                draw().savefig(draft / f"{name}.png", dpi=130)
-
-        write_files(Path(folder), FILES, write, overwrite)
 
 
 class _Heat(NamedTuple):

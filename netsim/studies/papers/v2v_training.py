@@ -4,6 +4,9 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import polars as pl
+
+from netsim.folders import MODEL_CARD
 from netsim.learning.policies.settings import agent_settings
 from netsim.scenario.loading import load_scenario
 from netsim.studies.courses import run_course
@@ -61,7 +64,18 @@ def model_folder(models: Path, name: str, seed: int) -> Path:
 def train_agents(models: Path, steps: int, jobs: int, progress: bool) -> None:
     """Each takes up from its checkpoint."""
     tasks = [(models, name, seed, steps) for name in AGENTS for seed in SEEDS]
-    run_tasks(_train, tasks, jobs, progress, "Training")
+    if left := [it for it in tasks if not (model_folder(*it[:3]) / MODEL_CARD).exists()]:
+        run_tasks(_train, left, jobs, progress, "Training")
+
+
+def curves_of(models: Path) -> pl.DataFrame:
+    return pl.concat(
+        pl.read_csv(model_folder(models, name, seed) / "curve.csv").select(
+            pl.lit(name).alias("agent"), pl.lit(seed).alias("seed"), pl.exclude("elapsed_s")
+        )
+        for name in AGENTS
+        for seed in SEEDS
+    )
 
 
 def _train(task: tuple[Path, str, int, int], advance: Callable[[float], None]) -> None:

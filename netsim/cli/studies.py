@@ -1,0 +1,135 @@
+"""The commands for studies, reports and the two papers."""
+
+import sys
+from contextlib import redirect_stdout
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from netsim.cli.common import (
+    RUNS,
+    WATTS,
+    Jobs,
+    Json,
+    Out,
+    Overwrite,
+    Preset,
+    Watts,
+    command_group,
+    job_count,
+    show,
+    tell,
+)
+
+app = command_group("")
+reproduce = command_group("Redraw a paper's figures, and set its numbers beside ours.")
+
+_SHOWN_FAILURES = 3
+
+
+@app.command()
+def sweep(
+    study: Annotated[Path, typer.Argument(help="See: netsim new study", metavar="STUDY.toml")],
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="For results; runs/STUDY by default.")
+    ] = None,
+    jobs: Jobs = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")
+    ] = None,
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Start anew in DIR.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Run a grid of scenarios, controllers and seeds. The same command again takes it up."""
+    from netsim.reports.tables import study_table
+    from netsim.studies.sweeps import sweeping
+
+    out = out or RUNS / study.stem
+    with redirect_stdout(sys.stderr):  # controllers may print
+        results = sweeping.sweep(
+            study,
+            out,
+            jobs=job_count(jobs),
+            scheduler=scheduler,
+            overwrite=overwrite,
+            progress=True,
+        )
+    show(results.summary, study_table(results), as_json)
+    tell(f"Results are in {out}", as_json)
+    if failures := results.failures:
+        for it in failures[:_SHOWN_FAILURES]:
+            where = ", ".join(
+                f"{key} = {it[key]}" for key in (*results.swept, "controller", "seed")
+            )
+            print(f"{where}: {it['error']}", file=sys.stderr)
+        print(f"netsim: {len(failures)} runs failed; results.csv has each error.", file=sys.stderr)
+        raise typer.Exit(1)
+
+
+@app.command()
+def report(
+    folder: Annotated[Path, typer.Argument(help="Of a run, comparison or sweep.", metavar="DIR")],
+) -> None:
+    """Make a folder's HTML page, figures and tables anew."""
+    from netsim.studies import saving
+
+    print(f"The report is in {saving.report(folder)}")
+
+
+@reproduce.command()
+def v2v(
+    quick: Annotated[bool, typer.Option("--quick", help="The shipped models, briefly.")] = False,
+    jobs: Jobs = None,
+    out: Out = None,
+    overwrite: Overwrite = False,
+    as_json: Json = False,
+) -> None:
+    """Deep RL for V2V beam management: figures 4 to 9. With --out, it can be taken up again."""
+    from netsim.reports.v2v_tables import v2v_report
+    from netsim.studies import saving
+    from netsim.studies.papers.v2v import reproduce_v2v
+
+    folder = out or saving.new_folder(RUNS, "v2v")
+    study = reproduce_v2v(
+        folder, quick=quick, jobs=job_count(jobs), overwrite=overwrite, progress=True
+    )
+    show(study.summary, v2v_report(study.summary), as_json)
+    tell(f"Results are in {folder}", as_json)
+
+
+@reproduce.command()
+def transfer(
+    quick: Annotated[bool, typer.Option("--quick", help="Fewer sites, and less training.")] = False,
+    city: Annotated[
+        Path | None, typer.Option(metavar="SUMOCFG", help="Draw sites among its buildings.")
+    ] = None,
+    sites: Annotated[int | None, typer.Option(metavar="N", help="20, or 4 if quick.")] = None,
+    preset: Preset = "default",
+    seed: Annotated[int, typer.Option(metavar="N", help="Of the first site.")] = 1,
+    jobs: Jobs = None,
+    watts: Watts = WATTS,
+    out: Out = None,
+    overwrite: Overwrite = False,
+    as_json: Json = False,
+) -> None:
+    """Beam selection by transfer between similar sites: figures 4 to 6, and the map."""
+    from netsim.reports.transfer_tables import study_report
+    from netsim.studies import saving
+    from netsim.studies.papers import transfer as reproducing
+
+    saving.check_folder(out or RUNS, overwrite or not out, reproducing.FILES)
+    study = reproducing.reproduce_transfer(
+        quick=quick,
+        city=city,
+        sites=sites,
+        preset=preset,
+        seed=seed,
+        jobs=job_count(jobs),
+        watts=watts,
+        progress=True,
+    )
+    show(study.summary, study_report(study.summary), as_json)
+    folder = out or saving.new_folder(RUNS, "transfer")
+    study.save(folder, overwrite=overwrite)
+    tell(f"Results are in {folder}", as_json)

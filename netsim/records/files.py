@@ -1,0 +1,141 @@
+"""Results on disk. docs/metrics.md describes the files."""
+
+import io
+import json
+from collections.abc import Sequence
+from itertools import groupby
+from pathlib import Path
+from typing import Any, get_type_hints
+
+import numpy as np
+import polars as pl
+
+from netsim.errors import InputError
+from netsim.folders import expand_home
+from netsim.records.alignments import Alignment
+from netsim.records.film import Film
+from netsim.records.results import Results, Run
+from netsim.records.slots import Timeline
+from netsim.records.study import Failure, Point, StudyResults
+from netsim.scenario.settings import Scenario
+
+FORMAT = 1
+DETAILS = "details.parquet"
+TABLES = (
+    "summary.json",
+    "results.csv",
+    "results.parquet",
+    DETAILS,
+    "alignments.csv",
+    "reception.csv",
+)
+
+_PLAIN = {
+    name: kind for name, kind in get_type_hints(Run).items() if kind in (str, int, bool, float)
+}
+_SCHEMA: dict[str, Any] = _PLAIN | {
+    "error": str,
+    "json": str,  # metrics, alignments and notes
+    "packets_by_distance": pl.List(pl.Int64),
+    "sinr_counts": pl.List(pl.Int64),
+    "timeline_start_ms": int,
+    **dict.fromkeys(("timeline_phase", "timeline_sinr_lin", "film_stage", "film_shots"), pl.Binary),
+}
+
+
+def runs_table(runs: Sequence[Run | Failure]) -> pl.DataFrame:
+    """Whole runs, a row each."""
+    return pl.DataFrame([_row(it) if isinstance(it, Run) else it._asdict() for it in runs], _SCHEMA)
+
+
+def _row(run: Run) -> dict[str, Any]:
+    row = {name: getattr(run, name) for name in _PLAIN}
+    row["json"] = json.dumps([run.metrics, run.alignments, run.notes])
+    row["packets_by_distance"] = run.packets_by_distance.ravel().tolist()
+    row["sinr_counts"] = run.sinr_counts.tolist()
+    if run.timeline:
+        row["timeline_start_ms"] = run.timeline.start_ms
+        row["timeline_phase"] = run.timeline.phase.astype("i1").tobytes()
+        row["timeline_sinr_lin"] = run.timeline.sinr_lin.astype("<f4").tobytes()
+    row["film_stage"], row["film_shots"] = run.film or (None, None)
+    return row
+
+
+def run_of(row: dict[str, Any]) -> Run | Failure:
+    if row["error"] is not None:
+        return Failure(row["controller"], row["seed"], row["error"])
+    metrics, alignments, notes = json.loads(row["json"])
+    timeline = None
+    if row["timeline_phase"] is not None:
+        phase, sinr_lin = row["timeline_phase"], row["timeline_sinr_lin"]
+        arrays = (np.frombuffer(phase, "i1"), np.frombuffer(sinr_lin, "<f4"))
+        timeline = Timeline(row["timeline_start_ms"], *arrays)
+    return Run(
+        **{name: row[name] for name in _PLAIN},
+        metrics=metrics,
+        alignments=[Alignment(*it) for it in alignments],
+        notes=notes,
+        timeline=timeline,
+        packets_by_distance=np.array(row["packets_by_distance"], int).reshape(-1, 3),
+        sinr_counts=np.array(row["sinr_counts"]),
+        film=row["film_stage"] and Film(row["film_stage"], row["film_shots"]),
+    )
+
+
+def write_parquet(table: pl.DataFrame, path: Path, **notes: Any) -> None:
+    packed = io.BytesIO()  # so that a full disk is an OSError
+    table.write_parquet(
+        packed, metadata={"netsim_format": str(FORMAT), "netsim": json.dumps(notes)}
+    )
+    path.write_bytes(packed.getvalue())
+
+
+def write_csv(table: pl.DataFrame, path: Path, **options: Any) -> None:
+    # A leading apostrophe keeps a spreadsheet from running a name as a formula.
+    risky = r"^(\s*[=+\-@]|[\t\r])"
+    names = pl.Series(table.columns).str.replace(risky, "'$1")
+    table = table.with_columns(pl.selectors.string().str.replace(risky, "'$1"))
+    table.columns = names.to_list()
+    path.write_bytes(table.write_csv(**options).encode())
+
+
+def write_study(study: StudyResults, summary: dict[str, Any], folder: Path) -> None:
+    write_csv(study.table, folder / "results.csv")
+    write_parquet(study.table, folder / "results.parquet")
+    keys = [json.dumps(it.keys, default=str) for it in study.points for _ in it.runs]
+    details = runs_table([run for point in study.points for run in point.runs])
+    details = details.with_columns(study.table["resolved_scenario"], keys=pl.Series(keys))
+    notes = {"name": study.name, "baseline": study.baseline, "versions": study.versions}
+    write_parquet(details, folder / DETAILS, **notes)
+    (folder / TABLES[0]).write_text(json.dumps(summary, indent=2, allow_nan=False) + "\n", "utf-8")
+
+
+def write_results(results: Results, folder: Path) -> None:
+    write_study(StudyResults.of(results), results.summary, folder)
+    write_csv(results.alignments, folder / "alignments.csv", float_precision=2)
+    write_csv(results.reception, folder / "reception.csv")
+    results.recordings.write(folder)
+
+
+def load_results(folder: str | Path) -> StudyResults:
+    """What `run`, `compare` or `sweep` wrote. Its `table` has a row for each run."""
+    path = expand_home(folder) / DETAILS
+    if not path.is_file():
+        raise InputError(
+            f"{folder}: no {DETAILS} there. Name the folder of a run, a comparison or a sweep; "
+            "a sweep that was stopped needs its command again."
+        )
+    try:
+        packed = path.read_bytes()
+        notes = pl.read_parquet_metadata(io.BytesIO(packed))
+        if notes["netsim_format"] != str(FORMAT):
+            raise ValueError(f"its format is {notes['netsim_format']}, from a later netsim")
+        rows, points = pl.read_parquet(packed).iter_rows(named=True), []
+        for (keys, scenario), runs in groupby(
+            rows, lambda it: (it["keys"], it["resolved_scenario"])
+        ):
+            resolved = Scenario.model_validate(json.loads(scenario))
+            points.append(Point(json.loads(keys), resolved, list(map(run_of, runs))))
+        return StudyResults(points=points, **json.loads(notes["netsim"]))
+    except (OSError, KeyError, TypeError, ValueError, pl.exceptions.PolarsError) as error:
+        raise InputError(f"{path}: cannot be read as netsim's results: {error}") from None
