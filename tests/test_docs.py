@@ -11,6 +11,7 @@ import polars as pl
 import pytest
 
 import netsim
+from netsim.studies.sweeps.plans import read_plan
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -44,6 +45,9 @@ def test_python_examples(code, tmp_path, monkeypatch):
 def test_scenario_and_trace_examples(text, trace, tmp_path):
     (tmp_path / "my.toml").write_text(text)
     (tmp_path / "my.csv").write_text(trace)
+    if re.search("^scenario =", text, re.M):
+        assert read_plan(tmp_path / "my.toml").size["runs"] > 1
+        return
     overrides = {"mobility.trace": tmp_path / "my.csv"}
     results = netsim.compare(tmp_path / "my.toml", overrides=overrides, seeds=1)
     assert all(runs[0].metrics["tracking_accuracy"] > 0.8 for runs in results.runs.values())

@@ -114,7 +114,7 @@ def test_the_page_in_chromium(compared):
         assert len({*before, *pictures()}) > 2
 
         browser.execute_script(
-            "const it = document.getElementById('time'); it.value = 0; it.dispatchEvent(new Event('input'))"
+            "arguments[0].value = 0; arguments[0].dispatchEvent(new Event('input'))", *find("#time")
         )
         find(".failure")[1].click()
         failure = results.alignments.filter(controller=NASTY, cause="failure").row(0, named=True)

@@ -219,12 +219,12 @@ def test_a_dask_cluster_that_loses_a_worker_and_has_none_of_the_files(folder, tm
         start(*it, cwd=tmp_path)
         for it in ([*dask, "scheduler", "--host", address, *local], worker, worker)
     ]
-    # It fails unless it, and all that it reads, are copies.
-    Path("helper.py").write_text("EXTRA = 0\n")
+    # On a worker, it fails unless it, and all that it reads, are copies.
+    copied = "('netsim-' in os.getcwd() and 'netsim-' in helper.__file__)"
     edit(
         "my.py",
         "        time.sleep",
-        f"        assert ('netsim-' in os.getcwd() and 'netsim-' in helper.__file__) == (os.getppid() == {os.getpid()})\n        time.sleep",
+        f"        assert {copied} == (os.getppid() == {os.getpid()})\n        time.sleep",
     )
     try:
         sweep = start(*NETSIM, "sweep", "study.toml", "--out", "out", "--scheduler", address)
