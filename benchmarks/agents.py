@@ -20,7 +20,9 @@ class Untrained(Trained):
     """The network that `itd3`'s training starts from."""
 
     def __init__(self):
-        super().__init__(new_learner(agent_settings("itd3"), 1, torch.device("cpu")).policy)
+        super().__init__(
+            new_learner(agent_settings("itd3"), 1, torch.device("cpu")).policy.acting()
+        )
 
 
 class FixedLevel(netsim.TaskController):

@@ -35,7 +35,7 @@ def ours(scenario):
 
     class Itd3(Trained):
         def __init__(self):
-            super().__init__(learner.policy)
+            super().__init__(learner.policy.acting())
 
     env = netsim.VectorBeamEnv(scenario)
     return Itd3, (steps for steps, _ in practise(learner, env, 1, 0, 6_000_000))

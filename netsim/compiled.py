@@ -24,7 +24,9 @@ def kernel(function: _Function) -> _Function:
     before = numba.config.CACHE_DIR
     numba.config.CACHE_DIR = str(cache_folder("kernels") / _fingerprint(function.__module__))
     try:
-        compile_ = numba.njit(cache=True, error_model="numpy", _nrt=False, no_cfunc_wrapper=True)
+        compile_ = numba.njit(
+            cache=True, error_model="numpy", forceinline=True, _nrt=False, no_cfunc_wrapper=True
+        )
         return cast(_Function, compile_(function))
     finally:
         numba.config.CACHE_DIR = before

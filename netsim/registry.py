@@ -148,6 +148,8 @@ def _table_of(label: str, scenario: Scenario) -> str:
 
 def refuse_idle_tables(recipes: Sequence[Recipe], scenario: Scenario) -> None:
     """A misspelt table would leave a controller running, unnoticed, on its defaults."""
+    if not scenario.controllers:
+        return
     labels = [recipe.label for recipe in recipes]
     known = [*controller_names(), *labels, *(label.rpartition(":")[2] for label in labels)]
     for name, table in scenario.controllers.items():
@@ -167,7 +169,7 @@ def find_recipe(name: ControllerName, scenario: Scenario) -> Recipe:
     if isinstance(name, type):
         return Recipe(label, name, parameters)
 
-    known, folder = controller_names(), expand_home(use)
+    known, folder = [use] if use in BUILT_IN else controller_names(), expand_home(use)
     if use in known and not isinstance(name, Path):
         if (folder / MODEL_CARD).exists():
             _log.warning("'%s' is netsim's own. For the folder of that name, write ./%s", use, use)

@@ -16,7 +16,9 @@ from safetensors.numpy import load_file
 
 import netsim
 from netsim.folders import SHIPPED_MODELS
+from netsim.learning.policies.acting import greedy
 from netsim.learning.policies.models import Model
+from netsim.learning.policies.networks import Policy
 from netsim.learning.policies.settings import agent_settings
 from netsim.learning.training.checkpoints import restore, write_checkpoint
 from netsim.learning.training.ippo import advantages
@@ -89,13 +91,13 @@ def practise(learner, frames, observe, reward):
         observations = np.zeros((64, 12), np.float32)
         before, cues = cues, rng.choice([-1.0, 1.0], 64)
         observations[:, 0] = cues
-        outputs, next_states = learner.policy.step(observations, role, states)
+        outputs, next_states = learner.policy.acting().step(observations, role, states)
         actions = learner.explore(outputs)
         wanted = observe(before, cues) * (2 * role - 1)  # the two ends must learn opposites
         rewards = reward(wanted, actions).astype(np.float32)
         learner.learn(Frame(observations, states, actions, rewards, np.ones(64, bool)))
         states = next_states
-    return wanted, learner.policy.greedy(outputs)
+    return wanted, greedy(learner.settings, outputs)
 
 
 def test_itd3_learns_what_only_its_gru_can_remember():
@@ -274,3 +276,15 @@ def test_the_shipped_models_have_learnt():
     for metrics, share in zip(agents, (0.95, 0.9, 0.8), strict=True):
         assert metrics["tracking_accuracy"] > 0.9
         assert metrics["spectral_efficiency_bps_hz"] > share * ekf["spectral_efficiency_bps_hz"]
+
+
+@pytest.mark.parametrize("agent", ["itd3", "ippo"])
+def test_acting_in_numpy_is_torchs_forward_pass(agent):
+    policy, rng = Policy(agent_settings(agent)), np.random.default_rng(1)
+    role = np.array([1, 0, 0, 1, 1, 1, 0])
+    seen, state = (rng.normal(size=(7, it)).astype("f4") for it in (12, policy.settings.memory))
+    outputs, after = policy.acting().step(seen, role, state)
+    for row, actor in enumerate(policy.actors[it] for it in role):
+        recalled = actor.recall(torch.tensor(seen[None, [row]]), torch.tensor(state[[row]]))[0, 0]
+        assert np.allclose(outputs[row], actor.head(recalled).detach(), atol=1e-5)
+        assert np.allclose(after[row], recalled[12:].detach(), atol=1e-5)

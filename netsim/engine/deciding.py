@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from simpy.events import ProcessGenerator
 
-from netsim.compiled import Array, kernel
+from netsim.compiled import Array, kernel, pinned
 from netsim.controllers.interface import KEEP, Decision
 from netsim.controllers.procedures import TRY_LISTED, Procedure
 from netsim.errors import DecisionError, InputError
@@ -23,19 +23,18 @@ class Executor:
             raise InputError(f"decision_delay_ms must be from 0 to a million, not {delay_ms!r}")
         self._links, self._delay_ns = links, round(float(delay_ms) * 1e6)
         self._procedures = Procedures(links)
-        self._sizes = np.array([len(book) for book in links.world.codebooks])
-        self._data_sizes = np.array([book.data_size for book in links.world.codebooks])
+        self._try_listed = self._procedures.plan(TRY_LISTED)
+        self._sizes = np.array([(len(book), book.data_size) for book in links.world.codebooks])
 
     def carry_out(self, decision: Decision, rows: Array) -> None:
         """`rows` are those that were observed: each link's lead, then its follower."""
         beam, probes, requests = self.read(decision, rows)
         if decision.probes is not None:
-            unasked = probes.max(axis=1, initial=KEEP) >= 0
-            for _, mask in requests:
-                unasked &= ~(mask[::2] | mask[1::2]).repeat(2)
-            requests.append((self._procedures.plan(TRY_LISTED), unasked))
-
-        plans, asked = [plan for plan, _ in requests], np.array([it for _, it in requests], bool)
+            requests.append((self._try_listed, np.zeros(len(rows), bool)))
+        plans = [plan for plan, _ in requests]
+        asked = np.array([mask for _, mask in requests], bool).reshape(len(plans), len(rows))
+        if decision.probes is not None:
+            _ask_for_listed(asked, probes)
         if self._delay_ns:
             self._links.env.process(self._later(rows, beam, probes, plans, asked))
         else:
@@ -45,10 +44,9 @@ class Executor:
         self, decision: Decision, rows: Array
     ) -> tuple[Array | None, Array, list[tuple[Plan, Array]]]:
         """`read_decision`, with each procedure planned."""
-        books = self._links.state["book"][rows // 2, rows % 2]
-        beam, probes, requests = read_decision(
-            decision, self._sizes[books], self._data_sizes[books]
-        )
+        sizes = np.empty((2, len(rows)), int)
+        _look_up(sizes, self._links.state, rows, self._sizes)
+        beam, probes, requests = read_decision(decision, sizes[0], sizes[1])
         return beam, probes, [(self._procedures.plan(it), mask) for it, mask in requests]
 
     def _later(
@@ -64,7 +62,7 @@ class Executor:
             None if beam is None else beam[kept],
             probes[kept] if len(probes) else probes,
             plans,
-            asked.compress(kept, axis=1) if plans else asked,
+            asked.compress(kept, axis=1),
         )
 
     def _apply(
@@ -146,6 +144,24 @@ def _mask(values: ArrayLike, rows: int) -> Array:
     return mask.astype(bool, copy=False)
 
 
+@pinned
+@kernel
+def _look_up(sizes: Array, links: Array, rows: Array, by_book: Array) -> None:
+    for index in range(len(rows)):
+        book = links[rows[index] // 2].book[rows[index] % 2]
+        sizes[0, index], sizes[1, index] = by_book[book, 0], by_book[book, 1]
+
+
+@pinned
+@kernel
+def _ask_for_listed(asked: Array, probes: Array) -> None:
+    """The last request is for rows that list probes, on links that ask for nothing else."""
+    for lead in range(0, len(probes), 2):
+        if _request_of(asked, lead) < 0:
+            for place in range(probes.shape[1]):
+                asked[-1, lead] |= probes[lead, place] >= 0 or probes[lead + 1, place] >= 0
+
+
 @kernel
 def _first_outside(table: Array, sizes: Array) -> tuple[int, int]:
     for row in range(len(table)):
@@ -155,6 +171,7 @@ def _first_outside(table: Array, sizes: Array) -> tuple[int, int]:
     return -1, 0
 
 
+@pinned
 @kernel
 def _choose(links: Array, rows: Array, beam: Array, slot: int) -> bool:
     """Set beams, and say whether any sender's choice is newly held back."""
@@ -185,6 +202,7 @@ def _request_of(asked: Array, lead: int) -> int:
     return -1
 
 
+@pinned
 @kernel
 def _claim(
     links: Array,

@@ -40,8 +40,7 @@ class _Tick(simpy.Event):
     """A timeout that comes after every other event of its time."""
 
     def __init__(self, env: simpy.Environment, delay_ns: int) -> None:
-        super().__init__(env)
-        self._ok, self._value = True, None
+        self.env, self.callbacks, self._ok, self._value = env, [], True, None  # as Timeout does
         env.schedule(self, _LAST, delay_ns)
 
 
@@ -186,8 +185,9 @@ class Simulator:
                 # Nothing can change before SimPy's next event, unless a slot signals a link.
                 due = slot + 1 if links.wake_due else slot - slot % FRAME_SLOTS + FRAME_SLOTS
                 stop = -int(-min(env.peek(), min(due, chunk_end) * SLOT_NS) // SLOT_NS)
+                began_ns = slot * SLOT_NS
                 slot, signalled = run(air, slot, stop)
-                yield _Tick(env, slot * SLOT_NS - links.now_ns)
+                yield _Tick(env, slot * SLOT_NS - began_ns)
                 if signalled:
                     links.signal()
                     yield _Tick(env, 0)

@@ -1,5 +1,6 @@
 """Codebooks: the beams that a link end can use."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -8,7 +9,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from netsim.compiled import Array
+from netsim.compiled import Array, kernel, pinned
 from netsim.errors import InputError
 from netsim.radio.antenna import FRONT, REAR, steering
 
@@ -74,8 +75,10 @@ class Codebook:
         """The codeword that points nearest to each azimuth, or -1 for NaN."""
         if level not in self._sectors:
             self._sectors[level] = self._find_sectors(level)
-        edges_rad, beams = self._sectors[level]
-        return beams[edges_rad.searchsorted(np.mod(azimuth_rad, 2 * np.pi))]
+        azimuth_rad = np.asarray(azimuth_rad, float)
+        beams = np.empty(azimuth_rad.shape, int)
+        _all_toward(beams.reshape(-1), azimuth_rad.flatten(), *self._sectors[level])
+        return beams[()]
 
     def neighbours(self, beam: int, reach: int = 1) -> Array:
         """A codeword and `reach` more of its level on each side: by angle, or else by number."""
@@ -135,7 +138,26 @@ class Codebook:
         centres_rad = np.mod(self.azimuth_rad[beams], 2 * np.pi) + turns_rad
         order = np.argsort(centres_rad)
         edges_rad = (centres_rad[order][1:] + centres_rad[order][:-1]) / 2
-        return np.append(edges_rad, np.inf), np.append(beams[order], NO_BEAM)  # NaN sorts last
+        return edges_rad, beams[order].astype(int)
+
+
+@kernel
+def _toward(azimuth_rad: float, edges_rad: Array, beams: Array) -> int:
+    if not math.isfinite(azimuth_rad):
+        return NO_BEAM
+    azimuth_rad %= math.tau
+    low, high = 0, len(edges_rad)
+    while low < high:
+        middle = (low + high) // 2
+        low, high = (middle + 1, high) if edges_rad[middle] < azimuth_rad else (low, middle)
+    return beams[low]
+
+
+@pinned
+@kernel
+def _all_toward(found: Array, azimuth_rad: Array, edges_rad: Array, beams: Array) -> None:
+    for index in range(len(found)):
+        found[index] = _toward(azimuth_rad[index], edges_rad, beams)
 
 
 @cache

@@ -63,7 +63,7 @@ def run_course(
         course.run(int(steps), progress)
     Model.write(
         folder,
-        {key: value.cpu().numpy() for key, value in learner.policy.state_dict().items()},
+        learner.policy.weights,
         command=command(course.total),
         steps=course.steps,
         settings=settings,
@@ -144,7 +144,7 @@ class _Course:
                 at_point = steps * CURVE_POINTS // total > before * CURVE_POINTS // total
                 if at_point:
                     world = World(trial, traffic, VALIDATION_SEED)
-                    metrics = Driver(world, Trained(learner.policy)).run().metrics()
+                    metrics = Driver(world, Trained(learner.policy.acting())).run().metrics()
                     self._curve.append(
                         {"steps": steps, "elapsed_s": self._elapsed_s + perf_counter() - saved_s}
                         | {"training_reward": earned / (steps - since)}

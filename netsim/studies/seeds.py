@@ -83,7 +83,7 @@ class _Entrant:
         self.spent_s = watch.lap_s()
 
     def finish(self, world_s: float, watch: _Stopwatch) -> Run:
-        watch.lap_s()  # the film of the one before
+        watch.lap_s()  # packing the last one's film was the report's work
         driver, simulator = self.driver, self.driver.simulator
         for parts in self._parts:
             parts.flush()

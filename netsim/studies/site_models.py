@@ -3,14 +3,13 @@
 from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from netsim.errors import InputError
 from netsim.folders import MODEL_CARD
 from netsim.learning.policies.dqn import QNetwork
 from netsim.learning.policies.dqn_settings import DqnSettings, dqn_options
 from netsim.learning.policies.models import Model, Purpose
-from netsim.learning.policies.trained import load_network
 from netsim.stored import checked
 from netsim.studies.sites import WATTS, SiteSource, describe, require_count, require_watts
 from netsim.transfer.adapting import STEPS, Outcome, adapt, train_fully
@@ -132,4 +131,4 @@ def _fitting_models(shelf: Library, site: Site) -> dict[str, Model]:
 def _network(model: Model) -> QNetwork:
     if not isinstance(model.card.settings, DqnSettings):
         raise InputError(f"{model.folder}: a site's model must be a dqn")
-    return load_network(QNetwork, model.card.settings, model.weights, str(model.folder))
+    return model.load(lambda weights: QNetwork.of(cast(DqnSettings, model.card.settings), weights))

@@ -1,8 +1,9 @@
 """What wanted, interfering and measured paths have in common."""
 
-import cmath
 import math
 from typing import NamedTuple, Self
+
+import numpy as np
 
 from netsim.compiled import Array, Record, kernel
 from netsim.radio.antenna import aim, tilted
@@ -86,9 +87,14 @@ def _aim_end(arrival: Record, pose: Record, azimuth_rad: float, elevation_rad: f
 @kernel
 def spin(phasors: Array, phase_rad: float, from_turns: float, to_turns: float) -> None:
     """A frame's phasors, as the phase moves evenly between its two knots."""
-    start_rad = phase_rad + math.tau * (from_turns - math.floor(from_turns))
-    phasor = cmath.exp(1j * start_rad)
-    step = cmath.exp(1j * math.tau * (to_turns - from_turns) / FRAME_SLOTS)
+    phasor = _turned(from_turns + phase_rad / math.tau)
+    step = _turned((to_turns - from_turns) / FRAME_SLOTS)
     for slot in range(FRAME_SLOTS):
         phasors[slot] = phasor
         phasor *= step
+
+
+@kernel
+def _turned(turns: float) -> complex:
+    angle_rad = np.float32(math.tau * (turns - np.rint(turns)))  # as phasors are stored
+    return complex(float(np.cos(angle_rad)), float(np.sin(angle_rad)))

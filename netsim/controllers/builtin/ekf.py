@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from netsim.compiled import Array, kernel
+from netsim.compiled import Array, kernel, pinned
 from netsim.controllers.builtin.locating import DRIFTS, Locator, locate_partner
 from netsim.controllers.builtin.motion_filter import FILTER
 from netsim.controllers.builtin.sweeps import Exhaustive
@@ -40,6 +40,7 @@ class Ekf(Exhaustive):
     def start(self, setup: Setup) -> None:
         super().start(setup)
         self._ends = np.zeros(setup.rows, _END)
+        self._mixed = len(setup.codebooks) > 1
         self._locator = Locator.of(setup.sensing, self._drifts)
 
     def decide(self, seen: Observation) -> Decision:
@@ -48,7 +49,8 @@ class Ekf(Exhaustive):
         beam = np.full(len(seen), KEEP)
         for index, codebook in enumerate(self.setup.codebooks):
             if codebook.azimuth_rad is not None:
-                np.copyto(beam, codebook.toward(azimuth_rad), where=seen.codebook == index)
+                pointed = codebook.toward(azimuth_rad)
+                beam = np.where(seen.codebook == index, pointed, beam) if self._mixed else pointed
         align, track = np.empty((2, len(seen)), bool)
         _choose(
             beam, align, track, self._ends, seen.table, seen.at_frame_start, self._patience_frames
@@ -56,6 +58,7 @@ class Ekf(Exhaustive):
         return Decision(beam, self.procedures(seen, align, track))
 
 
+@pinned
 @kernel
 def _estimate(
     azimuth_rad: Array, ends: Array, status: Array, fixes: Array, now_s: float, locator: Locator
@@ -68,6 +71,7 @@ def _estimate(
         azimuth_rad[index] = bearing_rad - heading_rad
 
 
+@pinned
 @kernel
 def _choose(
     beam: Array,

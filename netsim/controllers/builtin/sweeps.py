@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from netsim.compiled import Array
+from netsim.compiled import Array, kernel
 from netsim.controllers.interface import Controller, Decision, Setup, Wake
 from netsim.controllers.observation import Observation
 from netsim.controllers.procedures import Beams, Children, Neighbours, Procedure, p1, p2, p3
@@ -54,7 +54,7 @@ class Exhaustive(Controller):
             raise InputError("track_period_ms must not be negative")
         self._sweep_level, self._ssb_period_ms = sweep_level, ssb_period_ms
         self._narrower = Children(descent, margin)
-        self._track_period_ns = track_period_ms * 1e6
+        self._track_period_ns = float(track_period_ms) * 1e6
         refined = _Refined(self._narrower, Neighbours(track_reach))
         self._track = Procedure(p2(refined, uplink), p3(refined, uplink))
         self._round = [p2(self._narrower, uplink), p3(self._narrower, uplink)]
@@ -71,11 +71,29 @@ class Exhaustive(Controller):
 
     def procedures(self, seen: Observation, align: Array, track: Array) -> dict[Procedure, Array]:
         """Start a sweep on the rows of `align`, and refinement, when due, on those of `track`."""
-        rows = seen.row
-        due = ~seen.busy & (self._refined_ns[rows] <= seen.time_ns - self._track_period_ns)
-        due = track & (due | seen.sweeping)  # a link that has come back drops its sweep
-        self._refined_ns[rows[due | align]] = seen.time_ns
+        due = np.empty(len(seen), bool)
+        _find_due(
+            due, self._refined_ns, seen.table, align, track, seen.time_ns, self._track_period_ns
+        )
         return {self._align: align, self._track: due}
+
+
+@kernel
+def _find_due(
+    due: Array,
+    refined_ns: Array,
+    status: Array,
+    align: Array,
+    track: Array,
+    now_ns: int,
+    period_ns: float,
+) -> None:
+    for index in range(len(due)):
+        seen = status[index]
+        rested = not seen.busy and refined_ns[seen.row] <= now_ns - period_ns
+        due[index] = track[index] and (rested or seen.sweeping)  # one that is back drops its sweep
+        if due[index] or align[index]:
+            refined_ns[seen.row] = now_ns
 
 
 class Exhaustive5ms(Exhaustive):

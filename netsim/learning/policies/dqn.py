@@ -1,5 +1,8 @@
 """The transfer paper's Q network, and the controller that runs one."""
 
+from collections.abc import Mapping
+from typing import Self
+
 import numpy as np
 import torch
 from torch import nn
@@ -30,6 +33,14 @@ class QNetwork(nn.Sequential):
             nn.Linear(width, settings.beams),
         )
         self.settings = settings
+
+    @classmethod
+    def of(cls, settings: DqnSettings, weights: Mapping[str, Array]) -> Self:
+        with torch.device("meta"):  # no random start, which would draw from users' generator
+            network = cls(settings)
+        tensors = {name: torch.tensor(it, dtype=torch.float32) for name, it in weights.items()}
+        network.load_state_dict(tensors, assign=True)
+        return network
 
     @property
     def layer_macs(self) -> list[int]:

@@ -1,18 +1,22 @@
 """A trained model's folder: weights in safetensors, and a JSON card. Nothing is unpickled."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field
+from safetensors import SafetensorError
+from safetensors.numpy import load, save
 
 from netsim.compiled import Array
 from netsim.controllers.interface import Controller
 from netsim.errors import InputError
 from netsim.folders import MODEL_CARD, replacing
+from netsim.learning.policies.acting import Acting
 from netsim.learning.policies.dqn_settings import DqnSettings
 from netsim.learning.policies.layout import LAYOUT, missing_input
 from netsim.learning.policies.settings import AgentSettings
@@ -21,6 +25,7 @@ from netsim.scenario.settings import Radio, Scenario
 from netsim.stored import read_stored
 
 WEIGHTS = "model.safetensors"
+_Made = TypeVar("_Made")
 _COMPARED = ("radio", "sensing", "links", "channel", "protocol", "mobility")
 
 
@@ -87,8 +92,6 @@ class Model:
 
     @classmethod
     def write(cls, folder: Path, tensors: Mapping[str, Array], **card: Any) -> None:
-        from safetensors.numpy import save
-
         weights = save(dict(tensors))
         card["versions"] = {"netsim": version("netsim-beam"), "torch": version("torch")}
         full = Card(format=1, weights_sha256=hashlib.sha256(weights).hexdigest(), **card)
@@ -97,9 +100,22 @@ class Model:
             card_draft.write_text(full.model_dump_json(indent=2) + "\n", "utf-8")
 
     def controller(self) -> Controller:
-        from netsim.learning.policies.trained import load_controller  # torch is slow to import
+        # Each is slow to import, for torch or for Gymnasium.
+        if isinstance(settings := self.card.settings, DqnSettings):
+            from netsim.learning.policies.dqn import Dqn, QNetwork
 
-        return load_controller(self.card.settings, self.weights, str(self.folder / WEIGHTS))
+            return Dqn(self.load(partial(QNetwork.of, settings)))
+        from netsim.learning.policies.trained import Trained
+
+        return Trained(self.load(partial(Acting, settings)))
+
+    def load(self, make: Callable[[dict[str, Array]], _Made]) -> _Made:
+        try:
+            return make(load(self.weights))
+        except (SafetensorError, KeyError, RuntimeError, ValueError):
+            raise InputError(
+                f"{self.folder / WEIGHTS}: these are not the weights that its settings describe"
+            ) from None
 
     def misfit(self, scenario: Scenario, inputs: bool = True) -> str | None:
         """Why the model cannot run on a scenario, if it cannot."""

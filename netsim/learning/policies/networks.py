@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import pairwise
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 
 from netsim.compiled import Array
+from netsim.learning.policies.acting import Acting
 from netsim.learning.policies.layout import FEATURES, PANEL_CODEWORDS
 from netsim.learning.policies.settings import AgentSettings
 
@@ -60,19 +60,10 @@ class Policy(nn.Module):
     def actors(self) -> tuple[Actor, Actor]:
         return self.lead, self.follower
 
-    @torch.inference_mode()
-    def step(self, observations: Array, role: Array, state: Array) -> tuple[Array, Array]:
-        """The heads' outputs for one frame of rows, and the rows' next GRU states."""
-        device = next(self.parameters()).device
-        outputs = np.empty((len(role), self.lead.outputs), np.float32)
-        state = state.copy()
-        for index, actor in enumerate(self.actors):
-            rows = np.flatnonzero(role == index)
-            seen, before = (torch.from_numpy(it[rows]).to(device) for it in (observations, state))
-            recalled = actor.recall(seen[None], before)[0]
-            outputs[rows] = actor.head(recalled).cpu().numpy()
-            state[rows] = recalled[:, FEATURES:].cpu().numpy()
-        return outputs, state
+    @property
+    def weights(self) -> dict[str, Array]:
+        return {name: it.detach().cpu().numpy() for name, it in self.named_parameters()}
 
-    def greedy(self, outputs: Array) -> Array:
-        return outputs.argmax(axis=1) if self.settings.agent == "ippo" else np.tanh(outputs)
+    def acting(self) -> Acting:
+        """A copy of it as it is now."""
+        return Acting(self.settings, self.weights)

@@ -10,6 +10,7 @@ import torch
 from torch import Tensor, nn
 
 from netsim.compiled import Array
+from netsim.learning.policies.acting import greedy
 from netsim.learning.policies.layout import FEATURES
 from netsim.learning.policies.networks import Actor, perceptron
 from netsim.learning.policies.settings import AgentSettings
@@ -59,7 +60,7 @@ class Itd3(Learner):
             [self.settings.level_noise, self.settings.direction_noise]
         )
         noise = spread * self.rng.standard_normal(outputs.shape)
-        return (self.policy.greedy(outputs) + noise).clip(-1, 1).astype(np.float32)
+        return (greedy(self.settings, outputs) + noise).clip(-1, 1).astype(np.float32)
 
     def learn(self, frame: Frame) -> None:
         self._replay.add(frame)

@@ -36,7 +36,7 @@ def practise(
     while steps < total_steps:
         learner.anneal(steps / total_steps)
         active, states = info["active"], states * ~info["new"][:, None]
-        outputs, next_states = learner.policy.step(observations, role, states)
+        outputs, next_states = learner.policy.acting().step(observations, role, states)
         if not np.isfinite(outputs).all():
             raise InputError(f"training diverged at step {steps:,}; lower the learning_rate")
         actions = learner.explore(outputs)
