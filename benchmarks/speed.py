@@ -1,63 +1,52 @@
-"""What a pair-slot costs, in bare SimPy events timed in the same process.
+"""The first table of docs/performance.md.
 
-python benchmarks/speed.py          # highway, each controller alone; memory; --help
-python benchmarks/speed.py --all    # also other scenarios, a plug-in, and the environments
+pip install sionna-no-rt==2.2.0     # for the last rows
+python benchmarks/speed.py [PART...]
 """
 
-import os
-import resource
-import statistics
-import subprocess
+import importlib.util
+import logging
 import sys
-import time
+import tempfile
+from pathlib import Path
+from statistics import median
 
 import numpy as np
-import simpy
+import polars as pl
+from yardstick import bare_event_s, command, cores, say
 
 import netsim
 
 ROUNDS = 5
-CONTROLLERS = ("ekf", "exhaustive", "exhaustive-5ms", "hierarchical", "oracle", "itd3")
 
 
-def bare_event_s(processes=50, events_each=10_000):
-    def idle(env):
-        while True:
-            yield env.timeout(1)
-
-    env = simpy.Environment()
-    for _ in range(processes):
-        env.process(idle(env))
-    started = time.perf_counter()
-    env.run(until=events_each)
-    return (time.perf_counter() - started) / (processes * events_each)
+def cost(scenario, controller, seed, overrides=None):
+    """Seconds for a pair-slot, and times real time."""
+    summary = netsim.run(
+        scenario, controller, overrides={"seed": seed, **(overrides or {})}
+    ).summary
+    (timing,) = summary["timing"].values()
+    return timing["simulate_s"] / timing["pair_slots"], summary["simulated_s"] / timing[
+        "simulate_s"
+    ]
 
 
-def measure(label, scenario, controller, overrides=None):
-    """Each round times the yardstick and then a new seed. The medians are printed."""
-    events_s, slots_s, speeds = [], [], []
-    for seed in range(1, ROUNDS + 1):
-        events_s.append(bare_event_s())
-        summary = netsim.run(scenario, controller, overrides={"seed": seed, **(overrides or {})})
-        summary = summary.summary
-        timing = summary["timing"][controller]
-        slots_s.append(timing["simulate_s"] / timing["pair_slots"])
-        speeds.append(summary["simulated_s"] / timing["simulate_s"])
-    ratio = statistics.median(slot / event for slot, event in zip(slots_s, events_s, strict=True))
-    print(
-        f"{label:<34}{ratio:>8.2f}{statistics.median(slots_s) * 1e6:>12.2f}"
-        f"{statistics.median(events_s) * 1e6:>10.2f}{statistics.median(speeds):>12.0f}",
-        flush=True,
-    )
-
-
-def packet_share():
-    def run_s(seed, traffic):
-        results = netsim.run("highway", "ekf", overrides={"seed": seed, "packets.traffic": traffic})
-        return results.summary["timing"]["ekf"]["simulate_s"]
-
-    seeds = range(1, ROUNDS + 1)
-    return statistics.median(run_s(it, "periodic") / run_s(it, "none") for it in seeds) - 1
+def events():
+    """Each round is a new seed, with the yardstick timed on both sides of it."""
+    runs = [("highway", it, 1) for it in ("exhaustive", "hierarchical", "ekf", "fusion")]
+    runs += [("highway", "itd3", 2)]
+    runs += [
+        (name, it, 2) for name in ("roadside", "city") for it in ("exhaustive", "ekf", "fusion")
+    ]
+    for scenario, controller, most in runs:
+        rounds = [
+            (bare_event_s(), *cost(scenario, controller, seed), bare_event_s())
+            for seed in range(1, ROUNDS + 1)
+        ]
+        ratio = median(2 * slot_s / (before + after) for before, slot_s, _, after in rounds)
+        figure = f"{ratio:.2f} events; {median(it[2] for it in rounds):.0f} x real time"
+        say(f"{scenario}, {controller}", figure, f"at most {most}")
+    say("A bare SimPy event", f"{1e6 * bare_event_s():.2f} us")
 
 
 class Idle(netsim.EndController):
@@ -65,54 +54,90 @@ class Idle(netsim.EndController):
         return end.beam if end.tracking else None
 
 
-def plug_in_call_s():
-    """Our share of a call to a single-end controller that reads two fields."""
+def small():
     timing = netsim.run("highway", Idle).summary["timing"]["Idle"]
-    return timing["decide_s"] / (2 * timing["pair_slots"] / 10)
+    say(
+        "A single-end plug-in",
+        f"{1e6 * timing['decide_s'] / timing['decisions']:.1f} us a call",
+        "at most 5",
+    )
+    for name in ("exhaustive", "ekf", "fusion"):
+        speed = median(cost("highway", name, it, {"links.max_pairs": 1})[1] for it in range(ROUNDS))
+        say(f"One pair, {name}", f"{speed:.0f} x real time", "at least 50")
 
 
-def vector_steps_per_s(scenario, frames=5000):
-    """Active rows only, with random actions, through resets."""
-    env = netsim.VectorBeamEnv(scenario)
-    actions = np.random.default_rng(1).uniform(-1, 1, (frames, *env.action_space.shape))
-    env.reset(seed=1)
-    for action in actions[:50]:  # load the kernels
-        env.step(action)
-    started = time.perf_counter()
-    steps = sum(env.step(action)[4]["active"].sum() for action in actions)
-    return steps / (time.perf_counter() - started)
-
-
-def command_s(*words):
-    started = time.perf_counter()
-    subprocess.run([sys.executable, "-m", "netsim", *words], check=True, capture_output=True)
-    return time.perf_counter() - started
-
-
-def main():
-    if hasattr(os, "sched_setaffinity"):
-        os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
-    print(f"{'':<34}{'events':>8}{'us/slot':>12}{'us/event':>10}{'x real time':>12}")
-    for controller in CONTROLLERS:
-        measure(f"highway, {controller}", "highway", controller)
-        if controller == "ekf":
-            peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    if "--all" in sys.argv:
-        measure("paper-v2v, ekf", "paper-v2v", "ekf")
-        for scenario in ("roadside", "platoon", "city"):
-            measure(f"{scenario}, ekf", scenario, "ekf")
-        measure("roadside, exhaustive", "roadside", "exhaustive")
-        measure("highway, ekf, digital receiver", "highway", "ekf", {"radio.receiver": "digital"})
-        measure("highway, ekf, one pair", "highway", "ekf", {"links.max_pairs": 1})
-        print(f"Packets add {packet_share():.0%} to highway with ekf")
-        print(f"A single-end plug-in: {plug_in_call_s() * 1e6:.1f} us a call")
-        for scenario in ("highway", "paper-v2v"):
-            print(
-                f"VectorBeamEnv, {scenario}: {vector_steps_per_s(scenario):,.0f} link-end steps/s"
+def large():
+    """The long road is ten copies of the highway's traffic, end to end."""
+    motion = netsim.load_trajectories(netsim.load_scenario("highway"))
+    track = np.arange(len(motion)).repeat(np.diff(motion.offsets))
+    rows = pl.DataFrame(
+        np.hstack([motion.samples, motion.size_m[track]]),
+        ["time_s", "x_m", "y_m", "heading_deg", "length_m", "width_m", "height_m"],
+    )
+    rows = rows.with_columns(pl.col("heading_deg").degrees(), id=track)
+    with tempfile.TemporaryDirectory() as folder:
+        roads = []
+        for copies in (1, 10):
+            shifted = (
+                rows.with_columns(pl.col("x_m") + 2000 * it, pl.col("id") + len(motion) * it)
+                for it in range(copies)
             )
-    print(f"Peak memory with ekf: {peak / (1e6 if sys.platform == 'darwin' else 1e3):.0f} MB")
-    print(f"netsim --help: {statistics.median(command_s('--help') for _ in range(ROUNDS)):.2f} s")
+            pl.concat(shifted).write_parquet(path := Path(folder) / f"{copies}.parquet")
+            roads.append({"mobility.trace": path, "links.max_pairs": 50 * copies, "duration_s": 5})
+        for name in ("exhaustive", "fusion"):
+            costs = [[cost("highway", name, seed, it)[0] for it in roads] for seed in range(3)]
+            say(
+                f"500 pairs against 50, {name}",
+                f"{median(b / a for a, b in costs):.2f} x a pair-slot",
+                "at most 1.5",
+            )
 
+
+def long():
+    for duration_s in (20, 200):
+        netsim.load_trajectories(netsim.load_scenario("highway", {"duration_s": duration_s}))
+    costs_s = [it * cost("highway", "ekf", 1, {"duration_s": it})[0] for it in (20, 200)]
+    code = "import netsim; netsim.run('highway', 'ekf', overrides={'duration_s': %d})"
+    peaks_mb = [command("-c", code % it)[1] for it in (20, 200)]
+    say("Ten times the duration: time", f"{costs_s[1] / costs_s[0]:.1f} x", "at most 11")
+    say(
+        "Ten times the duration: memory",
+        f"{peaks_mb[1] / peaks_mb[0]:.2f} x {peaks_mb[0]:.0f} MB",
+        "at most 1.3",
+    )
+
+
+def whole():
+    with tempfile.TemporaryDirectory() as folder:
+        for caches, most_s in (("no", 60), ("warm", 20)):
+            words = ("-m", "netsim", "compare", "highway", "--out", Path(folder) / caches)
+            took_s, _ = command(*words, NETSIM_CACHE_DIR=str(Path(folder) / "cache"))
+            say(
+                f"netsim compare highway, two cores, {caches} caches",
+                f"{took_s:.0f} s",
+                f"at most {most_s}",
+            )
+
+
+def sionna():
+    if not importlib.util.find_spec("sionna"):
+        say("Sionna", "not installed")
+        return
+    from sionna_rate import pair_slot_s
+
+    for pairs in (1, 10, 50):
+        overrides = {"links.max_pairs": pairs, "duration_s": 10}
+        ratio = median(
+            pair_slot_s(it, overrides) / cost("highway", "ekf", it, overrides)[0]
+            for it in (1, 2, 3)
+        )
+        say(f"Against Sionna, {pairs} pairs", f"{ratio:.1f} x its rate", "at least 2")
+
+
+PARTS = {it.__name__: it for it in (events, small, large, long, whole, sionna)}
 
 if __name__ == "__main__":
-    main()
+    logging.getLogger("netsim").setLevel("ERROR")
+    for name in sys.argv[1:] or PARTS:
+        with cores(2 if name == "whole" else 1):
+            PARTS[name]()

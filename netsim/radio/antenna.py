@@ -71,12 +71,11 @@ def aim(
 ) -> None:
     """Fill in an ARRIVAL for a direction."""
     azimuth_rad -= math.tau * math.floor(azimuth_rad / math.tau + 0.5)
-    sine = np.sin(np.float32(azimuth_rad))  # as it is stored
     if elevation_rad == 0:
-        arrival.sine, arrival.rise, arrival.rows = sine, 0.0, math.sqrt(rows)
+        arrival.sine, arrival.rise, arrival.rows = math.sin(azimuth_rad), 0.0, math.sqrt(rows)
     else:
-        rise, level = np.sin(np.float32(elevation_rad)), np.cos(np.float32(elevation_rad))
-        arrival.sine, arrival.rise = level * sine, rise
+        rise, level = math.sin(elevation_rad), math.cos(elevation_rad)
+        arrival.sine, arrival.rise = level * math.sin(azimuth_rad), rise
         arrival.rows = array_factor(rows, rise) / math.sqrt(rows)
     if isotropic:
         arrival.element[FRONT] = abs(azimuth_rad) <= math.pi / 2

@@ -1,0 +1,126 @@
+"""The second table of docs/performance.md: readers, environments, training, matching, sweeps.
+
+python benchmarks/features.py [PART...]
+"""
+
+import json
+import logging
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+from yardstick import command, cores, say, timed
+
+import netsim
+
+_VEHICLE = (
+    '<vehicle id="v{}" x="{:.2f}" y="{:.2f}" angle="90.00" type="DEFAULT_VEHTYPE" '
+    'speed="25.00" pos="{:.2f}" lane="e_0" slope="0.00"/>\n'
+)
+
+
+def readers(folder):
+    """Whole files of 200 vehicles at 10 Hz. A run keeps their last 20 s."""
+    code = "import netsim as n; n.load_trajectories(n.load_scenario('highway', %r))"
+    for suffix in ("xml", "csv"):
+        for steps in (4000, 40_000):
+            path = folder / f"trace.{suffix}"
+            (write_fcd if suffix == "xml" else write_table)(path, steps)
+            keys = {"mobility.trace": str(path), "mobility.warmup_s": steps / 10 - 21}
+            took_s, peak_mb = command("-c", code % keys, NETSIM_CACHE_DIR=str(folder))
+            size = f"{path.stat().st_size / 1e6:,.0f} MB, {200 * steps:,} rows"
+            say(f"A trace as {suffix}: {size}", f"{took_s:.1f} s, {peak_mb:.0f} MB")
+
+
+def write_fcd(path, steps):
+    with path.open("w") as file:
+        file.write("<fcd-export>\n")
+        for step in range(steps):
+            rows = (
+                _VEHICLE.format(it, 30 * it + 2.5 * step, 4 * (it % 4), 2.5 * step)
+                for it in range(200)
+            )
+            file.write(f'<timestep time="{step / 10:.2f}">\n{"".join(rows)}</timestep>\n')
+        file.write("</fcd-export>\n")
+
+
+def write_table(path, steps):
+    step, car = np.divmod(np.arange(200 * steps), 200)
+    columns = {"time_s": step / 10, "id": car, "x_m": 30 * car + 2.5 * step, "y_m": 4 * (car % 4)}
+    pl.DataFrame(columns).write_csv(path)
+
+
+def environments(_, frames=3000):
+    """Active rows only, with random actions, through resets."""
+    for scenario in ("highway", "paper-v2v"):
+        env = netsim.VectorBeamEnv(scenario)
+        actions = np.random.default_rng(1).uniform(-1, 1, (frames, *env.action_space.shape))
+        for _ in range(2):  # the first pass makes the traffic
+            env.reset(seed=1)
+            started_s = time.perf_counter()
+            steps = sum(env.step(action)[4]["active"].sum() for action in actions)
+        say(
+            f"VectorBeamEnv, {scenario}",
+            f"{steps / (time.perf_counter() - started_s):,.0f} link-end steps/s",
+        )
+
+
+def training(folder):
+    for agent in ("itd3", "ippo"):
+        netsim.train("highway", agent, steps=400_000, out=folder / agent, seeds=1)
+        took_s = pl.read_csv(folder / agent / "curve.csv")["elapsed_s"][-1]
+        say(f"Training {agent}", f"{400_000 / took_s:,.0f} steps/s")
+    source = netsim.SiteSource("paper-transfer")
+    say(
+        "Training dqn for 160 episodes",
+        f"{timed(netsim.add_site, folder, 'a', source):.0f} s",
+        "at most 40",
+    )
+
+
+def matching(folder):
+    rng = np.random.default_rng(1)
+    sources = [netsim.SiteSource(cloud=rng.uniform(-50, 50, (1000, 3))) for _ in range(1001)]
+    for index, source in enumerate(sources[1:]):
+        netsim.add_site(folder, f"site{index}", source)
+    took_s = timed(netsim.match_site, folder, sources[0])
+    say("Matching 1,000 points against 1,000 stored sites", f"{took_s:.2f} s", "at most 2")
+
+
+def report(folder):
+    netsim.compare("highway", seeds=1, out=folder)
+    size_mb = (folder / "report.html").stat().st_size / 1e6
+    say(
+        "netsim report, highway",
+        f"{command('-m', 'netsim', 'report', folder)[0]:.1f} s, {size_mb:.1f} MB",
+        "at most 5 MB",
+    )
+
+
+def sweep(folder):
+    keys = {"scenario": "highway", "controllers": ["exhaustive", "ekf", "fusion"], "seeds": 4}
+    lines = [f"{key} = {json.dumps(it)}" for key, it in keys.items()]
+    (folder / "study.toml").write_text(
+        "\n".join([*lines, "grid.radio.tx_power_dbm = [0, 2, 5, 8, 11, 14, 17, 20]"])
+    )
+    for seed in range(1, 5):
+        netsim.load_trajectories(netsim.load_scenario("highway"), seed)
+    words = ("-m", "netsim", "sweep", folder / "study.toml", "--jobs")
+    one_s, two_s = (command(*words, jobs, "--out", folder / jobs)[0] for jobs in "12")
+    say(
+        "A sweep of 96 runs, two workers against one",
+        f"{one_s / two_s:.2f} x; {two_s:.0f} s",
+        "at least 1.7",
+    )
+
+
+PARTS = {it.__name__: it for it in (readers, environments, training, matching, report, sweep)}
+
+if __name__ == "__main__":
+    logging.getLogger("netsim").setLevel("ERROR")
+    for name in sys.argv[1:] or PARTS:
+        with cores(2 if name == "sweep" else 1), tempfile.TemporaryDirectory() as scratch:
+            PARTS[name](Path(scratch))

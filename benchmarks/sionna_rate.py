@@ -1,0 +1,75 @@
+"""The beamformed gains and interference of `highway` in Sionna and torch, for speed.py.
+
+It has netsim's savings: no channel matrix, gains only at frame boundaries, and all that no beam
+changes batched over 100 ms. Beams are applied a frame at a time, as a controller would need.
+It is handed the paths and the interferers, and runs no protocol, blockage, sensors or packets.
+"""
+
+import math
+import time
+
+import numpy as np
+import torch
+from sionna.phy.channel.tr38901 import PanelArray
+
+import netsim
+
+CARRIER_HZ, COLUMNS, ROWS = 28e9, 32, 4
+PANEL = PanelArray(ROWS, COLUMNS, "single", "V", "38.901", CARRIER_HZ)
+PHASES = PANEL.ant_pos[:, 1:] * (math.tau * CARRIER_HZ / 299_792_458)
+ACROSS, UP = (PHASES[:, axis].unique() for axis in range(2))
+CODEBOOK = torch.tensor(netsim.multilevel_codebook(COLUMNS).weights, dtype=torch.complex64)
+SHARES = torch.arange(10) / 10
+
+
+def responses(zenith, azimuth):
+    """(..., column): the panel's response, with its rows summed, since beams steer in azimuth."""
+    element = PANEL.ant_pol1.field(zenith, azimuth)[0]
+    rows = torch.cos(torch.cos(zenith)[..., None] * UP).sum(-1) / math.sqrt(ROWS)
+    phases = (torch.sin(zenith) * torch.sin(azimuth))[..., None] * ACROSS
+    level = (element * rows)[..., None]
+    return torch.complex(level * torch.cos(phases), level * torch.sin(phases))
+
+
+def run_chunk(angles, amplitudes, turns, ends, victims, beams):
+    """Paths are the wanted ones, which `turns` spins, and then those of interferers."""
+    arrays = responses(*angles)  # (knot, path, end, column)
+    phasors = torch.polar(torch.ones_like(turns), turns)  # (frame, wanted path, slot)
+    wanted, seats = turns.shape[1], ends[: turns.shape[1], 0] // 2
+    for frame in range(10):
+        weights = CODEBOOK[beams[frame, ends]]
+        gains = torch.linalg.vecdot(weights, arrays[frame : frame + 2]).prod(-1)
+        start, stop = (gains * amplitudes[frame : frame + 2])[..., None]
+        by_slot = start + (stop - start) * SHARES
+        signal = torch.zeros(beams.shape[1] // 2, 10, dtype=torch.complex64)
+        signal.index_add_(0, seats, by_slot[:wanted] * phasors[frame])
+        unwanted = torch.ones(beams.shape[1], 10)
+        unwanted.index_add_(0, victims, by_slot[wanted:].abs().square().repeat_interleave(2, 0))
+        yield signal.abs().square()[:, None] / unwanted.view(-1, 2, 10)
+
+
+@torch.inference_mode()
+def pair_slot_s(seed, overrides):
+    """With as many paths and interferers as netsim's world has in each chunk."""
+    torch.set_num_threads(1)
+    scenario = netsim.load_scenario("highway", overrides | {"seed": seed})
+    world, spent_s, pair_slots = netsim.World(scenario, netsim.load_trajectories(scenario)), 0.0, 0
+    for slot in range(0, world.slots, 100):
+        chunk = world.chunk(slot)
+        seats = np.arange(world.seats).repeat(chunk.channels.counts)
+        other, path, end = chunk.couplings.heard.T
+        coupled = other[np.lexsort((end, path))].reshape(-1, 2)
+        ends = torch.tensor(np.vstack([2 * seats[:, None] + [0, 1], coupled]))
+        inputs = (
+            torch.rand(2, 11, len(ends), 2) + torch.tensor([1.0, -0.5])[:, None, None, None],
+            torch.rand(11, len(ends)),
+            torch.rand(10, len(seats), 10),
+            ends,
+            ends[len(seats) :].ravel(),
+            torch.randint(120, (10, 2 * world.seats)),
+        )
+        started_s = time.perf_counter()
+        list(run_chunk(*inputs))
+        spent_s += time.perf_counter() - started_s
+        pair_slots += 100 * np.count_nonzero(chunk.pairs["link"] >= 0)
+    return spent_s / pair_slots

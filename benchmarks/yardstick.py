@@ -1,0 +1,58 @@
+"""What the benchmarks share: the cost of a bare SimPy event, and of a command."""
+
+import os
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+
+import simpy
+
+
+def bare_event_s(processes=50, events_each=5000):
+    def idle(env):
+        while True:
+            yield env.timeout(1)
+
+    env = simpy.Environment()
+    for _ in range(processes):
+        env.process(idle(env))
+    return timed(env.run, until=events_each) / (processes * events_each)
+
+
+def timed(call, *arguments, **keywords):
+    started_s = time.perf_counter()
+    call(*arguments, **keywords)
+    return time.perf_counter() - started_s
+
+
+def command(*words, **environment):
+    """The seconds and peak megabytes of `python WORDS`."""
+    started_s = time.perf_counter()
+    process = subprocess.Popen(
+        [sys.executable, *map(str, words)], stdout=subprocess.DEVNULL, env=os.environ | environment
+    )
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = status
+    assert status == 0, words
+    return time.perf_counter() - started_s, usage.ru_maxrss / (
+        1e6 if sys.platform == "darwin" else 1e3
+    )
+
+
+@contextmanager
+def cores(count):
+    """On Linux, keeps this process and its children to so many."""
+    if not hasattr(os, "sched_setaffinity"):
+        yield
+        return
+    before = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, sorted(before)[:count])
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, before)
+
+
+def say(work, figure, target=""):
+    print(f"{work:<58}{figure:<34}{target}", flush=True)
