@@ -1,8 +1,10 @@
 """The beamformed gains and interference of `highway` in Sionna and torch, for speed.py.
 
-It has netsim's savings: no channel matrix, gains only at frame boundaries, and all that no beam
-changes batched over 100 ms. Beams are applied a frame at a time, as a controller would need.
-It is handed the paths and the interferers, and runs no protocol, blockage, sensors or packets.
+There are two ways. One takes channel matrices from Sionna's own generator. The other takes only
+its antenna, and has netsim's savings written out in torch: no matrices, and all that no beam
+changes batched over 100 ms. Both sum a panel's rows, find gains only at frame boundaries, and
+apply beams a frame at a time, as a controller would need. Both are handed the paths and the
+interferers, and run no geometry, blockage, sensors, protocol, packets or metrics.
 """
 
 import math
@@ -10,7 +12,7 @@ import time
 
 import numpy as np
 import torch
-from sionna.phy.channel.tr38901 import PanelArray
+from sionna.phy.channel.tr38901 import ChannelCoefficientsGenerator, PanelArray, Rays, Topology
 
 import netsim
 
@@ -19,6 +21,8 @@ PANEL = PanelArray(ROWS, COLUMNS, "single", "V", "38.901", CARRIER_HZ)
 PHASES = PANEL.ant_pos[:, 1:] * (math.tau * CARRIER_HZ / 299_792_458)
 ACROSS, UP = (PHASES[:, axis].unique() for axis in range(2))
 CODEBOOK = torch.tensor(netsim.multilevel_codebook(COLUMNS).weights, dtype=torch.complex64)
+ROW = PanelArray(1, COLUMNS, "single", "V", "38.901", CARRIER_HZ)
+GENERATOR = ChannelCoefficientsGenerator(CARRIER_HZ, ROW, ROW, subclustering=False)
 SHARES = torch.arange(10) / 10
 
 
@@ -31,14 +35,29 @@ def responses(zenith, azimuth):
     return torch.complex(level * torch.cos(phases), level * torch.sin(phases))
 
 
-def run_chunk(angles, amplitudes, turns, ends, victims, beams):
+def matrices(zenith, azimuth):
+    """(knot, path, column, column), with each path as a link of one ray."""
+    links = (zenith[..., 0].numel(), 1, 1)
+    ones, still = torch.ones(links), torch.zeros(links[0], 1, 3)
+    angles = [it[..., end].reshape(*links, 1, 1) for it in (azimuth, zenith) for end in range(2)]
+    rays = Rays(0 * ones[..., None], ones[..., None], *angles, xpr=ones[..., None, None])
+    topology = Topology(still, "rx", ones, ones, ones, ones, ones < 0, ones, still, still)
+    found, _ = GENERATOR(1, 1000.0, ones, rays, topology)
+    return found.reshape(*zenith.shape[:2], COLUMNS, COLUMNS)
+
+
+def run_chunk(by_generator, angles, amplitudes, turns, ends, victims, beams):
     """Paths are the wanted ones, which `turns` spins, and then those of interferers."""
-    arrays = responses(*angles)  # (knot, path, end, column)
+    arrays = (matrices if by_generator else responses)(*angles)
     phasors = torch.polar(torch.ones_like(turns), turns)  # (frame, wanted path, slot)
     wanted, seats = turns.shape[1], ends[: turns.shape[1], 0] // 2
     for frame in range(10):
         weights = CODEBOOK[beams[frame, ends]]
-        gains = torch.linalg.vecdot(weights, arrays[frame : frame + 2]).prod(-1)
+        if by_generator:
+            sent = (arrays[frame : frame + 2] @ weights[:, 1, :, None])[..., 0]
+            gains = torch.linalg.vecdot(weights[:, 0], sent)
+        else:
+            gains = torch.linalg.vecdot(weights, arrays[frame : frame + 2]).prod(-1)
         start, stop = (gains * amplitudes[frame : frame + 2])[..., None]
         by_slot = start + (stop - start) * SHARES
         signal = torch.zeros(beams.shape[1] // 2, 10, dtype=torch.complex64)
@@ -49,7 +68,7 @@ def run_chunk(angles, amplitudes, turns, ends, victims, beams):
 
 
 @torch.inference_mode()
-def pair_slot_s(seed, overrides):
+def pair_slot_s(by_generator, seed, overrides):
     """With as many paths and interferers as netsim's world has in each chunk."""
     torch.set_num_threads(1)
     scenario = netsim.load_scenario("highway", overrides | {"seed": seed})
@@ -69,7 +88,7 @@ def pair_slot_s(seed, overrides):
             torch.randint(120, (10, 2 * world.seats)),
         )
         started_s = time.perf_counter()
-        list(run_chunk(*inputs))
+        list(run_chunk(by_generator, *inputs))
         spent_s += time.perf_counter() - started_s
         pair_slots += 100 * np.count_nonzero(chunk.pairs["link"] >= 0)
     return spent_s / pair_slots

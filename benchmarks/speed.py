@@ -8,6 +8,7 @@ import importlib.util
 import logging
 import sys
 import tempfile
+from itertools import product
 from pathlib import Path
 from statistics import median
 
@@ -125,13 +126,18 @@ def sionna():
         return
     from sionna_rate import pair_slot_s
 
-    for pairs in (1, 10, 50):
-        overrides = {"links.max_pairs": pairs, "duration_s": 10}
-        ratio = median(
-            pair_slot_s(it, overrides) / cost("highway", "ekf", it, overrides)[0]
+    for by_generator, pairs in product((True, False), (1, 10, 50)):
+        keys = {"links.max_pairs": pairs, "duration_s": 5}
+        rounds = [
+            (pair_slot_s(by_generator, it, keys), cost("highway", "ekf", it, keys)[0])
             for it in (1, 2, 3)
+        ]
+        peer = "Sionna's generator" if by_generator else "Sionna's antenna and our method"
+        say(
+            f"Against {peer}, {pairs} pairs",
+            f"{median(a / b for a, b in rounds):.1f} x its rate",
+            "at least 2",
         )
-        say(f"Against Sionna, {pairs} pairs", f"{ratio:.1f} x its rate", "at least 2")
 
 
 PARTS = {it.__name__: it for it in (events, small, large, long, whole, sionna)}

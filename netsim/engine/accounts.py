@@ -9,7 +9,6 @@ from netsim.protocol.packets import PacketLayer
 from netsim.protocol.ranking import rank_beams
 from netsim.records.alignments import Alignment
 from netsim.records.metrics import Tally
-from netsim.records.slots import IDLE
 from netsim.timebase import CHUNK_SLOTS
 from netsim.world.world import Chunk, World
 
@@ -31,9 +30,9 @@ class Accounts:
         log, tally, books = air.log, self.tally, self._world.nodes.books(chunk.pairs)
         tally.add(log)
         tally.probes = int(air.lists.sent[0])
-        tally.sweep_probes += self._probes_per_slot[books].sum(axis=1) @ (log.phase != IDLE).sum(
-            axis=1
-        )
+        tally.sweep_probes += (
+            np.count_nonzero(log.phase, axis=1) @ self._probes_per_slot[books]
+        ).sum()
         place = chunk.first_slot // CHUNK_SLOTS * _STRIDE % CHUNK_SLOTS
         rank_beams(tally.ranks, log, place, books, air.tables, air.channels, self._powers)
         if self._packets:

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+import polars as pl
 
 from netsim.compiled import Array, kernel
 from netsim.mobility.trajectories import HEADING, TIME, X, Y
@@ -32,29 +33,16 @@ class Camera:
         present -= np.sort(motion.last_s).searchsorted(times_s)
         self._most = int(np.sum(present.cumsum() - present <= _MOST_POSES))
         self.chunks = self._link_chunks = 0
-        self._links: dict[int, dict[str, Any]] = {}
+        self._pairs: list[Array] = []
         self._blocked: list[Array] = []
 
     def add(self, chunk: Chunk) -> None:
         if self.chunks >= self._most or self._link_chunks >= _MOST_LINK_CHUNKS:
             return
-        pairs, channels = chunk.pairs, chunk.channels
-        seats = np.flatnonzero(pairs["link"] >= 0)
-        self.chunks, self._link_chunks = self.chunks + 1, self._link_chunks + len(seats)
-        self._blocked.append((channels.passed[:, :-1] < _BLOCKED) | ~channels.clear)
-        keys = ("link", "start_slot", "end_slot", "track")
-        columns = [seats, self._world.nodes.books(pairs[seats]), *(pairs[it][seats] for it in keys)]
-        for seat, books, link, start_ms, end_ms, ends in zip(
-            *(it.tolist() for it in columns), strict=True
-        ):
-            self._links[link] = {
-                "id": link,
-                "seat": seat,
-                "start_ms": start_ms,
-                "end_ms": end_ms,
-                "ends": ends,
-                "books": books,
-            }
+        self._pairs.append(chunk.pairs)
+        self.chunks += 1
+        self._link_chunks += int(np.count_nonzero(chunk.pairs["link"] >= 0))
+        self._blocked.append((chunk.channels.passed[:, :-1] < _BLOCKED) | ~chunk.channels.clear)
 
     @cached_property
     def stage(self) -> bytes:
@@ -68,12 +56,26 @@ class Camera:
             "frames": self.chunks * CHUNK_FRAMES,
             "seats": world.seats,
             "tracks": tracks,
-            "links": list(self._links.values()),
+            "links": self._links(),
             "blockage_edges": np.flatnonzero(np.diff(blocked, prepend=False)).tolist(),
             "books": [_lobes(book) for book in world.codebooks],
             "buildings": self._buildings(list(tracks.values())),
         }
         return gzip.compress(json.dumps(stage, separators=(",", ":")).encode(), 6, mtime=0)
+
+    def _links(self) -> list[dict[str, Any]]:
+        """Each as it was last, since a handover can end one early."""
+        pairs = np.concatenate(self._pairs)
+        ids, from_end = np.unique(pairs["link"][::-1], return_index=True)
+        places = len(pairs) - 1 - from_end[ids >= 0]
+        pairs = pairs[places]
+        columns = {
+            "id": pairs["link"],
+            "seat": places % max(self._world.seats, 1),
+            "ends": pairs["track"],
+        }
+        columns |= {"start_ms": pairs["start_slot"], "end_ms": pairs["end_slot"]}
+        return pl.DataFrame(columns | {"books": self._world.nodes.books(pairs)}).to_dicts()
 
     def _track(self, track: int) -> dict[str, Any]:
         """Its pose every 100 ms from `first`, as steps in centimetres and milliradians."""

@@ -1,7 +1,7 @@
 """How the lead's beam ranks among its codewords, for TR 38.843's accuracies."""
 
 from netsim.compiled import Array, kernel
-from netsim.radio.beams import BeamTables, gain, peak_gain, power
+from netsim.radio.beams import BeamTables, gain, power
 from netsim.records.slots import TRACKING, SlotLog
 from netsim.timebase import FRAME_SLOTS
 from netsim.world.medium import Channels
@@ -27,20 +27,22 @@ def rank_beams(
             continue
         rank = 0
         if log.beam_loss_db[seat, place] > 0:
-            powers[:] = 0
+            powers[:], own = 0, 0.0
             for index in range(0 if channels.clear[seat, frame] else 1, channels.counts[seat]):
                 path = channels.paths[seat, frame + (place % FRAME_SLOTS >= 5), index]
                 far = gain(tables, books[seat, 1], log.beam[seat, 1, place], path.end[1])
                 sent = power(far) * path.amplitude**2
-                # A path that cannot move any codeword by 0.01 dB of the one in use is left out.
-                most = sent * peak_gain(tables, books[seat, 0], path.end[0])
-                if most > 0.002 * powers[log.beam[seat, 0, place]]:
-                    for beam in range(len(powers)):
-                        powers[beam] += sent * power(
-                            gain(tables, books[seat, 0], beam, path.end[0])
-                        )
+                # What cannot move a codeword by 0.01 dB of the one in use is left out.
+                own += sent * power(
+                    gain(tables, books[seat, 0], log.beam[seat, 0, place], path.end[0])
+                )
+                codewords, arrival = tables.codewords[books[seat, 0]], path.end[0]
+                most = sent * arrival.rows**2 * codewords[0].columns
+                for beam in range(len(powers)):
+                    if most * arrival.element[codewords[beam].panel] ** 2 > 0.002 * own:
+                        powers[beam] += sent * power(gain(tables, books[seat, 0], beam, arrival))
             # Levels can share a codeword, and rounding must not set one above its twin.
-            own = powers[log.beam[seat, 0, place]] * (1 + 1e-6)
+            own *= 1 + 1e-6
             for beam in range(len(powers)):
                 rank += powers[beam] > own and tables.codewords[books[seat, 0], beam].carries_data
         ranks[min(rank, len(ranks) - 1)] += 1

@@ -37,14 +37,14 @@ class Tally:
         self._seats = np.zeros(seats, _SEAT)
 
     def add(self, log: SlotLog) -> None:
-        alive, tracking, good = log.phase != IDLE, log.phase == TRACKING, log.good
-
-        self.pair_slots += int(np.count_nonzero(alive))
-        self._tracking_slots += int(np.count_nonzero(tracking))
+        good = log.good
+        self.pair_slots += int(np.count_nonzero(log.phase))  # IDLE is 0
         self._good_slots += int(np.count_nonzero(good))
-        self._symbols += float(log.symbols.sum())
+        tracking_slots, symbols, loss_db = _sums(log)
+        self._tracking_slots += tracking_slots
+        self._symbols += symbols
+        self._loss_db += loss_db
         self._bits += float(log.efficiency_bps_hz.sum()) / 2
-        self._loss_db += float((log.beam_loss_db * tracking).sum())
 
         lengths = np.empty(good.size + len(good), int)
         self._outages_ms += lengths[: _end_outages(lengths, self._seats, log, good)].tolist()
@@ -85,6 +85,17 @@ class Tally:
             "radio_link_failures": len(reestablishment_ms),
             "reestablishment_latency_p50_ms": _percentile(reestablishment_ms, 50),
         } | self.packets.metrics(None if queued is None else self.pair_slots, queued or 0)
+
+
+@kernel
+def _sums(log: SlotLog) -> tuple[int, float, float]:
+    tracking_slots, symbols, loss_db = 0, 0.0, 0.0
+    for seat in range(len(log.link)):
+        for slot in range(log.phase.shape[1]):
+            symbols += log.symbols[seat, slot]
+            if log.phase[seat, slot] == TRACKING:
+                tracking_slots, loss_db = tracking_slots + 1, loss_db + log.beam_loss_db[seat, slot]
+    return tracking_slots, symbols, loss_db
 
 
 @kernel

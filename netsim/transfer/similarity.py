@@ -41,7 +41,7 @@ def nearest(cloud: Array, others: Sequence[Array], count: int) -> list[tuple[int
 
 
 def _tree(cloud: Array) -> KDTree:
-    return KDTree(cloud, balanced_tree=False, compact_nodes=False)
+    return KDTree(cloud, leafsize=32, balanced_tree=False, compact_nodes=False)
 
 
 def _one_way(cloud: Array, tree: KDTree) -> float:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.spatial import KDTree
 
-from netsim.compiled import Array, kernel
+from netsim.compiled import Array, Record, kernel
 from netsim.radio.antenna import PATH
 from netsim.radio.propagation import open_amplitude
 from netsim.radio.walls import Buildings
@@ -17,6 +17,8 @@ from netsim.world.nodes import Nodes
 from netsim.world.scene import Scene, sight_line
 
 _NEGLIGIBLE = 10 ** (-30 / 20)  # an amplitude 30 dB below the noise
+_ORDER = (0, 10, 5, 1, 2, 3, 4, 6, 7, 8, 9)  # of a chunk's knots: often three are enough
+_BEND = 1e-3
 
 
 class Couplings(NamedTuple):
@@ -98,20 +100,54 @@ def _trace(
     """
     for index in range(len(paths)):
         one, other = vehicles[index, 0], vehicles[index, 1]
-        share, growth = passed[index], 1.0
-        for knot in range(CHUNK_KNOTS):
-            path, a, b = paths[index, knot], scene.poses[knot, one], scene.poses[knot, other]
+        knots, share = paths[index], passed[index]
+        for step in range(CHUNK_KNOTS):
+            knot = _ORDER[step]
+            path, a, b = knots[knot], scene.poses[knot, one], scene.poses[knot, other]
             distance_m, bearing_rad, up_rad = sight_line(a, b)
-            unblocked = open_amplitude(medium.budget, distance_m, (a.antenna_m, b.antenna_m), True)
-            if knot == 0:
-                floor, last = min(faintest / unblocked, 1.0), knot + CHUNK_FRAMES
-                if np.isnan(share):
-                    share = passing(medium, buildings, scene, knot, one, other, floor)
-                passed[index] = passing(medium, buildings, scene, last, one, other, floor)
-                growth = (passed[index] / share) ** (1 / CHUNK_FRAMES)
-            path.amplitude = share * unblocked
+            path.amplitude = open_amplitude(
+                medium.budget, distance_m, (a.antenna_m, b.antenna_m), True
+            )
             aim_path(path, a, b, (bearing_rad, bearing_rad), (up_rad, -up_rad))
+            if step == 2 and _is_steady(knots[0], path, knots[CHUNK_FRAMES]):
+                _interpolate(knots)
+                break
+
+        floor, first = min(faintest / knots[0].amplitude, 1.0), 0 * index  # a literal compiles anew
+        if np.isnan(share):
+            share = passing(medium, buildings, scene, first, one, other, floor)
+        passed[index] = passing(medium, buildings, scene, first + CHUNK_FRAMES, one, other, floor)
+        growth = (passed[index] / share) ** (1 / CHUNK_FRAMES)
+        for path in knots:
+            path.amplitude *= share
             share *= growth
+
+
+@kernel
+def _is_steady(first: Record, middle: Record, last: Record) -> bool:
+    """Whether a path's middle knot lies on the line between its first and its last."""
+    steady = abs(first.amplitude + last.amplitude - 2 * middle.amplitude) < _BEND * middle.amplitude
+    for end in range(2):
+        a, m, b = first.end[end], middle.end[end], last.end[end]
+        bend = abs(a.rows + b.rows - 2 * m.rows) + 10 * abs(a.sine + b.sine - 2 * m.sine)
+        for panel in range(2):
+            bend += abs(a.element[panel] + b.element[panel] - 2 * m.element[panel])
+        steady &= bend < _BEND
+    return steady
+
+
+@kernel
+def _interpolate(knots: Array) -> None:
+    first, last = knots[0], knots[CHUNK_FRAMES]
+    for knot in range(1, CHUNK_FRAMES):
+        path, late = knots[knot], np.float32(knot / CHUNK_FRAMES)
+        path.amplitude = first.amplitude + late * (last.amplitude - first.amplitude)
+        for end in range(2):
+            a, m, b = first.end[end], path.end[end], last.end[end]
+            m.sine, m.rise = a.sine + late * (b.sine - a.sine), a.rise + late * (b.rise - a.rise)
+            m.rows = a.rows + late * (b.rows - a.rows)
+            for panel in range(2):
+                m.element[panel] = a.element[panel] + late * (b.element[panel] - a.element[panel])
 
 
 @kernel

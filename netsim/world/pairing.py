@@ -99,20 +99,20 @@ class Pairing(Seating):
         waiting, starts = self._free_vehicles(scene, first_slot)
         tracks = scene.tracks[waiting]
         usable = self._leaves[tracks]
-        distances_m = np.empty(len(waiting))
-        for lead, start in enumerate(starts):
+        distances_m, partners = np.empty(len(waiting)), np.empty(len(waiting), int)
+        range_m = (float(links.min_distance_m), float(links.max_distance_m))
+        for lead, start in enumerate(starts.tolist()):
             if not seats:
                 return
             if usable[lead] <= start:
                 continue
             _distances(motion.offsets, motion.samples, tracks, lead, start, distances_m)
-            near = (distances_m >= links.min_distance_m) & (distances_m <= links.max_distance_m)
-            near[lead] = False
-            partners = np.flatnonzero(near & (usable > start))
-            if len(partners):
-                nearest = links.partner == "nearest"
-                choice = distances_m[partners].argmin() if nearest else rng.integers(len(partners))
-                both = [lead, partners[choice]]
+            found = _in_range(partners, distances_m, usable, lead, start, range_m)
+            if found:
+                near, nearest = partners[:found], links.partner == "nearest"
+                both = np.array(
+                    [lead, near[distances_m[near].argmin() if nearest else rng.integers(found)]]
+                )
                 end = self._end_slot(tracks[both], start, usable[both].min())
                 channel = self._channel(scene, waiting[both])
                 first, distance_m = rng.integers(2), distances_m[both[1]]
@@ -133,12 +133,19 @@ class Pairing(Seating):
             count = int(poses["on_road"].sum())
         if self._radio.channel_choice == "random":
             return int(self._rng.integers(count))
-        users = self._pairs[(self._pairs["link"] >= 0) & (self._pairs["channel"] < count)]
-        places_m = poses["x_m"] + 1j * poses["y_m"]
-        gaps_m = abs(places_m[users["vehicle"], None] - places_m[vehicles]).min(axis=(1, 2))
-        nearest_m = np.full(count, np.inf)
-        np.minimum.at(nearest_m, users["channel"], gaps_m)
-        return int(nearest_m.argmax())
+        nearest_m2 = np.full(count, np.inf)
+        _nearest_users(nearest_m2, self._pairs, poses, vehicles)
+        return int(nearest_m2.argmax())
+
+
+@kernel
+def _nearest_users(nearest_m2: Array, pairs: Array, poses: Array, vehicles: Array) -> None:
+    for pair in pairs:
+        if pair.link >= 0 and pair.channel < len(nearest_m2):
+            for ends in range(4):
+                a, b = poses[pair.vehicle[ends // 2]], poses[vehicles[ends % 2]]
+                gap_m2 = (a.x_m - b.x_m) ** 2 + (a.y_m - b.y_m) ** 2
+                nearest_m2[pair.channel] = min(nearest_m2[pair.channel], gap_m2)
 
 
 @kernel
@@ -149,6 +156,27 @@ def _distances(
     for other in range(len(tracks)):
         other_x_m, other_y_m, _, _ = locate(offsets, samples, tracks[other], slot * SLOT_S)
         distances_m[other] = round(math.hypot(other_x_m - x_m, other_y_m - y_m) * 1e6) / 1e6
+
+
+@kernel
+def _in_range(
+    partners: Array,
+    distances_m: Array,
+    usable: Array,
+    lead: int,
+    start: int,
+    range_m: tuple[float, float],
+) -> int:
+    found = 0
+    for other in range(len(usable)):
+        if (
+            other != lead
+            and usable[other] > start
+            and range_m[0] <= distances_m[other] <= range_m[1]
+        ):
+            partners[found] = other
+            found += 1
+    return found
 
 
 @kernel

@@ -46,15 +46,15 @@ def build_scene(nodes: Nodes, first_frame: int) -> Scene:
     poses = np.empty((CHUNK_KNOTS, len(tracks)), POSE)
     if not len(tracks):
         return Scene(tracks, poses, np.empty(0), 0.0)
-    motion = (trajectories.offsets, trajectories.samples, trajectories.size_m)
-    _fill(*motion, nodes.equipment, tracks, times_s, poses)
-
-    middle = poses[CHUNK_FRAMES // 2]
-    axis = "x_m" if np.ptp(middle["x_m"]) >= np.ptp(middle["y_m"]) else "y_m"
-    order = np.argsort(middle[axis], kind="stable")
-    drift_m = abs(poses[axis] - middle[axis]).max()
-    reach_m = CORRIDOR_M + middle["length_m"].max() + 2 * drift_m
-    return Scene(tracks[order], poses.take(order, axis=1), middle[axis][order], float(reach_m))
+    motion = (trajectories.offsets, trajectories.samples, trajectories.size_m, nodes.equipment)
+    _fill(*motion, tracks, times_s[CHUNK_FRAMES // 2 :][:1], poses)
+    axis = "x_m" if np.ptp(poses[0]["x_m"]) >= np.ptp(poses[0]["y_m"]) else "y_m"
+    tracks = tracks[poses[0][axis].argsort(kind="stable")]
+    _fill(*motion, tracks, times_s, poses)
+    along_m = poses[axis][CHUNK_FRAMES // 2].copy()
+    drift_m = abs(poses[axis] - along_m).max()
+    reach_m = CORRIDOR_M + poses[0]["length_m"].max() + 2 * drift_m
+    return Scene(tracks, poses, along_m, float(reach_m))
 
 
 @kernel
@@ -70,12 +70,16 @@ def _fill(
     for vehicle in range(len(tracks)):
         track = tracks[vehicle]
         first_s, last_s = samples[offsets[track], 0], samples[offsets[track + 1] - 1, 0]
+        facing_rad, cos, sin = 0.0, 1.0, 0.0
         for knot in range(len(times_s)):
             pose, time_s = poses[knot, vehicle], times_s[knot]
             pose.x_m, pose.y_m, pose.heading_rad, pose.speed_mps = locate(
                 offsets, samples, track, time_s
             )
-            pose.cos, pose.sin = math.cos(pose.heading_rad), math.sin(pose.heading_rad)
+            if pose.heading_rad != facing_rad:
+                facing_rad = pose.heading_rad
+                cos, sin = math.cos(facing_rad), math.sin(facing_rad)
+            pose.cos, pose.sin = cos, sin
             pose.length_m, pose.width_m = size_m[track, 0], size_m[track, 1]
             pose.height_m, radio = size_m[track, 2], equipment[track]
             pose.antenna_m, pose.tilt_rad, pose.site = radio.antenna_m, radio.tilt_rad, radio.site
