@@ -17,6 +17,7 @@ CONTROLLERS = "netsim.controllers"
 METRICS = "netsim.metrics"
 
 _texts: dict[Path, bytes] = {}  # of users' modules, when they were last imported
+_folders: set[str] = set()  # that were added to sys.path
 
 
 def installed(group: str) -> list[str]:
@@ -46,9 +47,7 @@ def _import_file(path: Path) -> ModuleType:
     if spec is None or not path.is_file():
         raise InputError(f"{path}: no such Python file")
     module = sys.modules[name] = importlib.util.module_from_spec(spec)
-    if str(path.parent) not in sys.path:
-        sys.path.append(str(path.parent))  # as for a script, its neighbours can be imported
-    _forget_edited(path)
+    _prefer_neighbours(path)
     try:
         exec(compile(path.read_bytes(), path, "exec"), vars(module))
     except Exception as error:
@@ -56,17 +55,29 @@ def _import_file(path: Path) -> ModuleType:
     return module
 
 
-def _forget_edited(path: Path) -> None:
-    """If a file's neighbours have changed, they too are imported afresh."""
-    texts = {it: it.read_bytes() for it in source_files(path)[1:]}
-    if any(_texts.get(it, text) != text for it, text in texts.items()):
-        for name, module in list(sys.modules.items()):
-            if name != "__main__" and Path(vars(module).get("__file__") or "") in texts:
-                Path(importlib.util.cache_from_source(module.__file__ or "")).unlink(
-                    missing_ok=True
-                )
-                del sys.modules[name]
+def _prefer_neighbours(path: Path) -> None:
+    """As for a script, its neighbours can be imported: as they are now, and not another's."""
+    folder, texts = str(path.parent), {it: it.read_bytes() for it in source_files(path)[1:]}
+    tops = {
+        it.relative_to(folder).parts[0].removesuffix(".py")
+        for it in texts
+        if it.is_relative_to(folder)
+    }
+    edited = any(_texts.get(it, text) != text for it, text in texts.items())
+    for name in [it for it in sys.modules if it.partition(".")[0] in tops]:
+        file = Path(getattr(sys.modules[name], "__file__", None) or "")
+        if (edited and file in texts) or (file in _texts and file not in texts):
+            Path(importlib.util.cache_from_source(file)).unlink(missing_ok=True)
+            del sys.modules[name]
     _texts.update(texts)
+    # It goes before other plug-ins' folders, and after the libraries.
+    others = [it for it in sys.path if it in _folders]
+    if folder not in sys.path or folder in _folders:
+        sys.path[:] = [
+            *(it for it in sys.path if it not in others),
+            *dict.fromkeys([folder, *others]),
+        ]
+        _folders.add(folder)
 
 
 def source_files(path: Path) -> list[Path]:

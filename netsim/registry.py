@@ -139,7 +139,7 @@ def label_of(name: ControllerName) -> str:
     return name.__name__
 
 
-def _table_of(label: str, scenario: Scenario) -> str:
+def table_of(label: str, scenario: Scenario) -> str:
     """The scenario's table for a label. `file.py:Class` may leave out the file."""
     short = label.rpartition(":")[2]
     plain = label not in scenario.controllers and "use" not in scenario.controllers.get(short, {})
@@ -164,7 +164,7 @@ def refuse_idle_tables(recipes: Sequence[Recipe], scenario: Scenario) -> None:
 
 def find_recipe(name: ControllerName, scenario: Scenario) -> Recipe:
     label = label_of(name)
-    parameters = dict(scenario.controllers.get(_table_of(label, scenario), {}))
+    parameters = dict(scenario.controllers.get(table_of(label, scenario), {}))
     use = parameters.pop("use", label)
     if isinstance(name, type):
         return Recipe(label, name, parameters)

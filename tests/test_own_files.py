@@ -41,7 +41,7 @@ def test_from_a_trace_to_what_was_understood(tmp_path):
     )
     assert [it["size_m"][0] for it in found["types"]] == [4, 12]
     assert found["pairs"]["formed"] == 1 and 0.95 <= found["pairs"]["at_once"] <= 1
-    assert found["warnings"] == ["the trace ends after 2 s, so the run does too"]
+    assert found["warnings"] == ["The trace ends after 2 s, so the run does too."]
     (picture,) = tmp_path.glob("runs/*/map.png")
     assert picture.read_bytes()[1:4] == b"PNG"
     assert "1 road, 12 x 2 x 1.6 m" in command(tmp_path, "check", 'my "drive".csv')

@@ -169,3 +169,16 @@ def test_the_command(tmp_path, table):
 def test_knn_is_near_the_published_figures(scenario, published):
     found = netsim.replay(DEEPSENSE / f"scenario{scenario}", ["knn"], seeds=1)["controllers"]["knn"]
     assert 100 * found["top1_accuracy"]["mean"] > published - 5
+
+
+def test_a_tables_times_order_it_and_doubtful_powers_are_refused(tmp_path):
+    def read(text):
+        (tmp_path / "m.csv").write_text(text)
+        return netsim.read_measurements(tmp_path / "m.csv")
+
+    text = "time_s,drive,x_m,y_m,power_0,power_1\n2,a,20,0,1,2\n1,a,10,0,3,\n"
+    assert read(text).position_m[:, 0].tolist() == [10, 20]
+    with pytest.raises(netsim.InputError, match="line 2: the row is short"):
+        read(text.replace("1,2\n", "1\n"))
+    with pytest.raises(netsim.InputError, match="'rsrp_0' has no unit"):
+        read(text.replace("power", "rsrp"))

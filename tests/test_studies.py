@@ -172,7 +172,7 @@ def test_json_is_all_that_is_printed_and_results_are_not_overwritten(command, tm
         ("run highway --controller my.py:Fixed --set controllers.Fixd.ahead=1", "mean 'Fixed'"),
         ("run highway --controller my.py:Fixed --set controllers.Fixed.x=1", "no parameter 'x'"),
         ("compare my.toml --set controllers.b.use=[b]$a_$", "names a label"),
-        ("compare highway --set extends=paper-v2v", "only in a file"),
+        ("compare highway --set extends=paper-v2v", "only in a scenario file"),
         ("compare highway --set mobility.trace=~nobody-here/t.csv", "no such file"),
         ("run highway --controller my.py:Fixd", "Did you mean 'Fixed'"),
         ("run highway --controller gone.py:Fixed", "no such Python file"),

@@ -27,13 +27,13 @@ import netsim
 import helper
 
 class Mine(netsim.Controller):
-    def __init__(self, table="table.txt", trouble=""):
+    def __init__(self, table="table", trouble=""):
         self.level, self.trouble = int(pathlib.Path(table).read_text()) + helper.EXTRA, trouble
 
     def start(self, setup):
         time.sleep(float(os.environ.get("PAUSE_S", 0)))
         if self.trouble == "raises":
-            raise ZeroDivisionError("as planned")
+            raise SystemExit("as planned")
         if self.trouble == "dies":
             os._exit(1)
 
@@ -54,10 +54,8 @@ TIMES = ("simulate_s", "decide_s", "resolved_scenario")
 def folder(tmp_path, monkeypatch):
     folder = tmp_path / "my study"
     folder.mkdir()
-    scenario = (
-        'duration_s = 0.3\nmobility.trace = "road.csv"\ncontrollers.Mine.table = "table.txt"\n'
-    )
-    files = {"road.csv": TRACE, "road.toml": scenario, "my.py": CONTROLLER, "table.txt": "4"}
+    scenario = 'duration_s = 0.3\nmobility.trace = "road.csv"\ncontrollers.Mine.table = "table"\n'
+    files = {"road.csv": TRACE, "road.toml": scenario, "my.py": CONTROLLER, "table": "4"}
     files |= {"helper.py": "EXTRA = 0", "study.toml": STUDY.format(seeds=2, powers=[0, 14])}
     for name, text in files.items():
         (folder / name).write_text(text)
@@ -116,7 +114,7 @@ def test_a_sweep_gives_what_compare_gives_and_reads_back(folder):
         ("road.csv", "80,4", "81,4", 8),
         ("my.py", "self.level))", "self.level + 1))", 4),
         ("helper.py", "0", "1", 4),
-        ("table.txt", "4", "5", 4),
+        ("table", "4", "5", 4),
     ],
 )
 def test_only_stale_runs_are_redone(folder, file, old, new, redone):
@@ -251,6 +249,7 @@ def test_a_dask_cluster_that_loses_a_worker_and_has_none_of_the_files(folder, tm
         ('scenario = "highway"\n[grid]\n"radio.carrier_ghz" = [28, -1]', "carrier_ghz.* not -1"),
         ('scenario = "highway"\n[grid]\n"radio.carrier_ghz" = []', "needs a value"),
         ('scenario = "highway"\n[grid]\n"controllers.ekf.margn" = [1]', "Did you mean 'margin'"),
+        ('scenario = "highway"\n[grid]\n"controllers.Mine.a" = [1]', "for no controller"),
         ('scenario = "highway"\nseeds = 100000\n[grid]\nduration_s = [1, 2]', "at most"),
     ],
 )
@@ -266,3 +265,12 @@ def test_the_template_and_keys_without_quotes(folder):
     assert read_plan("new.toml").size == {"points": 3, "runs": 27}
     edit("new.toml", '"radio.tx_power_dbm"', "radio.tx_power_dbm")
     assert [it.scenario.radio.tx_power_dbm for it in read_plan("new.toml").settings] == [0, 7, 14]
+
+
+def test_two_controllers_each_get_the_module_beside_them(folder):
+    Path("other").mkdir()
+    shutil.copy("my.py", "other")
+    Path("other/helper.py").write_text("EXTRA = 2")
+    results = netsim.compare("road.toml", ["my.py:Mine", "other/my.py:Mine"], seeds=2)
+    wide, narrow = ([it.metrics["beam_loss_db"] for it in runs] for runs in results.runs.values())
+    assert all(a != b for a, b in zip(wide, narrow, strict=True))

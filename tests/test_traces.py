@@ -336,3 +336,59 @@ def test_other_peoples_files_run():
         )
         assert results.summary["simulated_s"] == 8
     assert len(sources) >= 13
+
+
+GPS = "time,id,lat,lon\n{},a,48,8\n{},a,48.0002,8\n{},a,48.0004,8\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "complaint"),
+    [
+        (GPS.format("23:59:59", "00:00:00", "00:00:01"), "may cross midnight"),
+        (GPS.format(140058, 140059, 140100) + "140101,a,48.0006,8\n", "may not be in seconds"),
+        (GPS.format(45443.5, 45443.500012, 45443.500023), "may not be in seconds"),
+        (GPS.format(20240531140055, 20240531140056, 20240531140057), "line 2: write time as in"),
+        (CLEAN.replace("time_s", "frame"), "give frame_rate_hz"),
+        ("time_s,id,x_m,y_m,width\n0,a,0,0,16\n1,a,9,0,16\n", "wider than it is long"),
+        ("time_s;id;x_m;y_m\n0;a;997;0,5\n1;a;1.004;0,5\n", "line 3: write x_m without points"),
+    ],
+)
+def test_what_would_be_misread_is_refused(tmp_path, text, complaint):
+    with pytest.raises(netsim.InputError, match=complaint):
+        trace(tmp_path, text)
+
+
+def test_frames_feet_dates_and_rows_without_a_fix(tmp_path):
+    frames = "frame,id,X (feet),Y (feet)\n0,a,0,0\n25,a,100,0\n"
+    assert at(trace(tmp_path, frames, columns={"frame_rate_hz": 25}), 0, 1)[3] == approx(30.48)
+    times = ("2024-05-30,23:59:59", "2024-05-31,0:00:00", "2024-05-31,0:00:01")
+    dated = "date," + GPS.format(*times)
+    assert trace(tmp_path, dated).end_s == 2
+    motion = trace(tmp_path, GPS.format(1, 2, 3) + "0,a,0,0\n")
+    assert at(motion, 0, 2)[2:] == approx([math.pi / 2, 22.24], abs=0.01)
+
+
+def test_nodes_from_sumos_exporter_are_there_only_while_they_drive(tmp_path):
+    text = "".join(
+        f"$node_({node}) set X_ 0\n$node_({node}) set Y_ 0\n"
+        + "".join(
+            f'$ns_ at {start + it} "$node_({node}) setdest {10 * it} 0 10"\n' for it in range(3)
+        )
+        for node, start in enumerate((0, 5))
+    )
+    motion = trace(tmp_path, text)
+    assert (motion.first_s.tolist(), motion.last_s.tolist()) == ([0, 5], [3, 8])
+
+
+@pytest.mark.parametrize("prefixes", [["person"], ["vehicle", "person"]])
+def test_persons_in_sumos_tables_walk_unless_they_ride(tmp_path, prefixes):
+    fields = ("id", "x", "y", "angle", "type")
+    lines = [";".join(["timestep_time", *(f"{kind}_{it}" for kind in prefixes for it in fields)])]
+    for time in range(3):
+        lines.append(
+            f"{time};car;{500 + 9 * time};0;90;DEFAULT_VEHTYPE" + ";" * 5 * (len(prefixes) - 1)
+        )
+        for row in (f"rider;{500 + 9 * time};0", f"walker;{500 + time};4"):
+            lines.append(f"{time};{';' * 5 * (len(prefixes) - 1)}{row};90;DEFAULT_PEDTYPE")
+    motion = trace(tmp_path, "\n".join(lines))
+    assert dict(zip(motion.names, motion.kinds, strict=True)) == {"car": "road", "walker": "person"}

@@ -16,12 +16,22 @@ app.add_typer(sites.app, name="site")
 app.add_typer(studies.reproduce, name="reproduce")
 
 
+class _Killed(BaseException):
+    """Not a SystemExit, which a sweep takes for a failure of the controller that raised it."""
+
+
+def _stop(*_: object) -> None:
+    raise _Killed
+
+
 def main() -> None:
     # Unwind on a kill, as on Ctrl-C, so that SUMO and the workers are shut down.
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    signal.signal(signal.SIGTERM, _stop)
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     try:
         app(prog_name="netsim")
     except InputError as error:
         print(f"netsim: {error}", file=sys.stderr)
         sys.exit(2)
+    except _Killed:
+        sys.exit(128 + signal.SIGTERM)

@@ -1,6 +1,5 @@
 """The commands that write a user's files, and check them."""
 
-import glob
 import json
 import shlex
 import sys
@@ -61,7 +60,7 @@ def _check_scenario(
     from netsim.studies import inspecting, saving
 
     saving.check_folder(
-        figure.parent if figure else RUNS, overwrite, [glob.escape(figure.name)] if figure else []
+        figure.parent if figure else RUNS, overwrite, [figure.name] if figure else []
     )
     with redirect_stdout(sys.stderr):
         found = inspecting.check_scenario(name, overrides)

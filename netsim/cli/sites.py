@@ -186,7 +186,7 @@ def _source(
     from netsim.scenario.loading import parse_overrides
     from netsim.studies.sites import SiteSource
 
-    is_cloud = cloud is None and Path(source).suffix.lower() in (".csv", ".tsv", ".txt", ".npy")
+    is_cloud = cloud is None and Path(source).suffix.lower() not in ("", ".toml")
     scenario, points = (None, source) if is_cloud else (source, cloud)
     return SiteSource(scenario, cell, vehicle, points, gnb, parse_overrides(assignments or []))
 

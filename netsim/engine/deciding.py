@@ -17,11 +17,15 @@ Requests = list[tuple[Procedure, Array]]  # each with a mask of the rows that as
 _NO_PROBES = np.empty((0, 0), int)
 
 
+def checked_delay_ns(delay_ms: float) -> int:
+    if not (isinstance(delay_ms, int | float | np.integer) and 0 <= float(delay_ms) <= 1e6):
+        raise InputError(f"decision_delay_ms must be from 0 to a million, not {delay_ms!r}")
+    return round(float(delay_ms) * 1e6)
+
+
 class Executor:
     def __init__(self, links: Links, delay_ms: float) -> None:
-        if not (isinstance(delay_ms, int | float | np.integer) and 0 <= float(delay_ms) <= 1e6):
-            raise InputError(f"decision_delay_ms must be from 0 to a million, not {delay_ms!r}")
-        self._links, self._delay_ns = links, round(float(delay_ms) * 1e6)
+        self._links, self._delay_ns = links, checked_delay_ns(delay_ms)
         self._procedures = Procedures(links)
         self._try_listed = self._procedures.plan(TRY_LISTED)
         self._sizes = np.array([(len(book), book.data_size) for book in links.world.codebooks])

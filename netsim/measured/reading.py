@@ -12,9 +12,11 @@ from netsim.errors import InputError
 from netsim.mobility import projections
 from netsim.mobility.files import read_array, text_blocks
 from netsim.mobility.tables import Table, read_tables
+from netsim.mobility.traces.times import seconds
 
 MAX_BEAMS = 4096
 _DRIVE = ("drive", "seq_index", "sequence", "run")
+_TIMES = ("time_s", "time_ms", "time", "timestamp", "t")
 _POSITIONS = (
     ("x_m", "y_m"),
     ("longitude_deg", "latitude_deg"),
@@ -72,20 +74,38 @@ def _from_arrays(folder: Path) -> Measurements:
 
 
 def _from_table(path: Path) -> Measurements:
-    parts = [_columns(table) for table in read_tables(path, _missing) if len(table)]
-    drives, places, origins, powers = (np.concatenate(it) for it in zip(*parts, strict=True))
+    parts = [
+        _columns(table) for table in read_tables(path, _missing, whole_rows=True) if len(table)
+    ]
+    drives, places, origins, powers, times_s = (
+        np.concatenate(it) for it in zip(*parts, strict=True)
+    )
     header = next(read_tables(path, _missing)).header
     if not {"x_m", "y_m"} <= set(header):
         places = _apart_m(path, places, origins)
     in_db = {bool(it[1] or it[3]) for it in map(_BEAM.fullmatch, header) if it}
     if len(in_db) > 1:
         raise InputError(f"{path}: some beams' columns are in dB, and some are not")
-    return _assemble(path, drives, places, powers if in_db == {True} else _decibels(path, powers))
+    named = [it for it in header if _BEAM.fullmatch(it) and it.startswith(("rsrp", "beam"))]
+    if named and in_db == {False} and not _is_index(header):
+        raise InputError(
+            f"{path}: '{named[0]}' has no unit; write power_0 if linear, or power_0_db"
+        )
+    rsrp_dbm, order = (
+        powers if in_db == {True} else _decibels(path, powers),
+        times_s.argsort(kind="stable"),
+    )
+    return _assemble(path, drives[order], places[order], rsrp_dbm[order])
+
+
+def _is_index(header: Sequence[str]) -> bool:
+    """DeepSense's own table, whose cells name text files."""
+    return "unit2_loc" in header and any("pwr" in it and not _BEAM.fullmatch(it) for it in header)
 
 
 def _missing(header: Sequence[str]) -> list[str]:
-    if "seq_index" in header and "unit2_loc" in header and any("pwr" in it for it in header):
-        return []
+    if _is_index(header):
+        return [it for it in ("seq_index", "unit1_loc") if it not in header]
     found = {
         "drive": any(it in header for it in _DRIVE),
         "x_m and y_m, or latitude and longitude": any({*it} <= {*header} for it in _POSITIONS),
@@ -94,15 +114,15 @@ def _missing(header: Sequence[str]) -> list[str]:
     return [name for name, there in found.items() if not there]
 
 
-def _columns(table: Table) -> tuple[Array, Array, Array, Array]:
-    """Drives, the vehicle's positions, the array's, and powers."""
+def _columns(table: Table) -> tuple[Array, ...]:
+    """Drives, the vehicle's positions, the array's, powers, and times or else zeros."""
     header = table.header
     drives = table.text(next(it for it in _DRIVE if it in header)).to_numpy().astype(str)
-    if "unit2_loc" in header:  # DeepSense's own index, whose cells name text files
+    if _is_index(header):
         vehicle = "unit2_loc_cal" if "unit2_loc_cal" in header else "unit2_loc"
         names = (vehicle, "unit1_loc", next(it for it in header if "pwr" in it))
         places, origins, powers = (_from_files(table, it) for it in names)
-        return drives, places[:, 1::-1], origins[:, 1::-1], powers
+        return drives, places[:, 1::-1], origins[:, 1::-1], powers, np.zeros(len(table))
 
     beams = sorted((int(it[2]), it[0]) for it in map(_BEAM.fullmatch, header) if it)
     if [number for number, _ in beams] != list(range(beams[0][0], beams[0][0] + len(beams))):
@@ -110,7 +130,9 @@ def _columns(table: Table) -> tuple[Array, Array, Array, Array]:
     axes = next(it for it in _POSITIONS if {*it} <= {*header})
     places = np.column_stack([table.numbers(it, optional=True) for it in axes])
     powers = np.column_stack([table.numbers(name, optional=True) for _, name in beams])
-    return drives, places, np.full_like(places, np.nan), powers
+    time = next((it for it in _TIMES if it in header), None)
+    times_s = seconds(table, time, "s") if time else np.zeros(len(table))
+    return drives, places, np.full_like(places, np.nan), powers, times_s
 
 
 def _from_files(table: Table, column: str) -> Array:
@@ -127,8 +149,6 @@ def _from_files(table: Table, column: str) -> Array:
             raise InputError(
                 f"{path}: it has {len(rows[-1])} numbers; the first had {len(rows[0])}"
             )
-    if not rows:
-        raise InputError(f"{table.path}: found no column named {column}")
     return np.array(rows)
 
 

@@ -13,7 +13,7 @@ from netsim.mobility.files import xml_elements
 from netsim.mobility.projections import of_net
 
 STOREY_M = 3.0
-_LENGTH = re.compile(r"\s*(\d+(?:[.,]\d+)?)\s*(m|ft|')?\s*")
+_LENGTH = re.compile(r"\s*(\d+(?:[.,]\d+)?)\s*(m|ft|')?\s*(?:;.*)?")  # OSM's lists: the first
 
 
 def read_buildings(

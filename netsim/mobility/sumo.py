@@ -45,7 +45,8 @@ def record(
     from traci.exceptions import FatalTraCIError, TraCIException
 
     defaults = {"step-length": str(STEP_S)}
-    if float(options.get("lateral-resolution", -1)) <= 0:
+    has_lanes = options.get("mesosim", "false").lower() in ("false", "0", "no", "off")
+    if has_lanes and float(options.get("lateral-resolution", -1)) <= 0:
         defaults["lanechange.duration"] = str(LANE_CHANGE_S)
     fixed = {"seed": str(seed), "random": "false", "no-step-log": "true", "no-warnings": "true"}
     try:

@@ -2,6 +2,7 @@
 
 import csv
 from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -51,6 +52,13 @@ class Table:
     def keep(self, rows: pl.Series) -> None:
         self._cells = self._cells.filter(rows)
 
+    def fill(self, name: str, values: pl.Series) -> None:
+        """Put values in a column's empty cells."""
+        place = str(self.header.index(name))
+        self._cells = self._cells.with_columns(
+            self.text(name, optional=True).fill_null(values).alias(place)
+        )
+
     def text(self, name: str | None, *, optional: bool = False) -> pl.Series:
         return self._column(name, optional).cast(pl.String)
 
@@ -59,8 +67,11 @@ class Table:
         given = digits = self._column(name, optional)
         if given.dtype == pl.String:
             digits = given.str.replace("\N{MINUS SIGN}", "-", literal=True)
-            if self._decimal_commas(digits):
-                digits = digits.str.replace(",", ".", literal=True)
+            if self._decimal_commas:
+                grouped = digits.str.contains(r"^\D?[1-9]\d{0,2}(\.\d{3})+(,|$)").fill_null(False)
+                self.refuse(grouped, f"write {name} without points between its thousands")
+                if not digits.str.contains(".", literal=True).any():
+                    digits = digits.str.replace(",", ".", literal=True)
         values = digits.cast(pl.Float64, strict=False)
         bad = given.is_not_null() & ~values.is_finite().fill_null(False)
         if bad.any():
@@ -86,21 +97,23 @@ class Table:
             self.refuse(column.is_null(), f"{name} is empty")
         return column
 
-    def _decimal_commas(self, column: pl.Series) -> bool:
-        """Whether a column's commas are decimal marks. In `1,234` alone they could be grouping."""
-        if not column.str.contains(",", literal=True).any() or column.str.contains(r"\.").any():
-            return False
+    @cached_property
+    def _decimal_commas(self) -> bool:
+        """Whether its commas are decimal marks. In `1,234` alone they could be grouping."""
         cells = pl.col(pl.String)
         decimal = cells.str.contains(r"^\D?\d*,\d+([eE]\S+)?$")
         decimal &= ~cells.str.contains(r"^\D?[1-9]\d{0,2},\d{3}$")
         return any(self._cells.select(decimal.any()).row(0))
 
 
-def read_tables(path: Path, missing: Missing) -> Iterator[Table]:
-    """The file's rows, in batches. At least one has some."""
-    found = False
+def read_tables(path: Path, missing: Missing, whole_rows: bool = False) -> Iterator[Table]:
+    """The file's rows, in batches. At least one has some.
+
+    Unless `whole_rows`, one may stop before its last cells, which are then empty.
+    """
+    found, is_parquet = False, path.suffix.lower() == ".parquet"
     try:
-        for table in (_parquet if path.suffix.lower() == ".parquet" else _csv)(path, missing):
+        for table in _parquet(path, missing) if is_parquet else _csv(path, missing, whole_rows):
             found |= len(table) > 0
             yield table
     except (OSError, csv.Error, pl.exceptions.PolarsError) as error:
@@ -122,7 +135,7 @@ def read_columns(
     return {name: np.concatenate([it[name] for it in parts]) for name in parts[0]}
 
 
-def _csv(path: Path, missing: Missing) -> Iterator[Table]:
+def _csv(path: Path, missing: Missing, whole_rows: bool) -> Iterator[Table]:
     header: list[str] = []
     separator = ""
     for before, block in text_blocks(path):
@@ -140,10 +153,15 @@ def _csv(path: Path, missing: Missing) -> Iterator[Table]:
             truncate_ragged_lines=True,
             raise_if_empty=False,
         )
-        last = block.rpartition("\n")[2]
-        if last.strip() and last.count(separator) < len(list(filter(None, header))) - 1:
-            line = before + block.count("\n") + 1
-            raise InputError(f"{path}, line {line}: the file ends in mid-row; was it cut short?")
+        lines = block.split("\n")[above:] if whole_rows else [block.rpartition("\n")[2]]
+        for back, text in enumerate(reversed(lines)):
+            if (
+                text.strip(f" \r{separator}")
+                and text.count(separator) < len([*filter(None, header)]) - 1
+            ):
+                what = "the row is short" if back else "the file ends in mid-row"
+                line = before + block.count("\n") + 1 - back
+                raise InputError(f"{path}, line {line}: {what}; was it cut short?")
         skipped = int(before == 0)
         yield Table(path, header, cells.slice(skipped), before + above + skipped + 1)
     if not header:

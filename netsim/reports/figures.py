@@ -131,7 +131,7 @@ def computing_figure(results: Results) -> Figure:
     """The controller's own time for one link end's decision, on the machine that ran it."""
     figure, axes = _bars(results)
     timing = results.summary["timing"].values()
-    each_us = [1e6 * it["decide_s"] / max(it["decisions"], 1) for it in timing]
+    each_us = [1e6 * it["decide_s"] / it["decisions"] if it["decisions"] else 0 for it in timing]
     bars = axes.barh(
         range(len(each_us)), each_us, color=[style(it)["color"] for it in range(len(each_us))]
     )

@@ -29,6 +29,9 @@ def render(study: StudyResults, swept: Mapping[str, bytes], drawn: Mapping[str, 
             "first": first,
             "player": _player(first),
             "tables": _other_tables(study, first),
+            "durations": ", ".join(
+                dict.fromkeys(f"{it.summary['simulated_s']:g}" for _, it in study.compared)
+            ),
             "seeds": cells.seed_span(first.seeds),
             "where": ", ".join(f"{key} = {as_word(keys[key])}" for key in study.swept),
             "verdicts": verdict_lines(needed) if needed else [],

@@ -1,9 +1,11 @@
 """Metrics against a swept key."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
+import polars as pl
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -29,7 +31,7 @@ def sweep_figure(study: StudyResults, key: str, metrics: Sequence[str] = SHOWN) 
     """
     for name, known in (
         (key, study.points[0].keys),
-        *((it, study.table.columns) for it in metrics),
+        *((it, study.table.select(pl.selectors.numeric()).columns) for it in metrics),
     ):
         if name not in known:
             raise InputError(f"the study has no '{name}'. {suggest(name, known)}")
@@ -55,14 +57,16 @@ def sweep_figure(study: StudyResults, key: str, metrics: Sequence[str] = SHOWN) 
 
 
 def _estimates(study: StudyResults, key: str, metric: str) -> dict[tuple[str, str], dict[str, Any]]:
-    """By controller and value. A seed that is undefined or failed anywhere is left out."""
+    """By controller and value. A seed that is undefined, failed or not run anywhere is left out."""
     found: dict[tuple[str, str], dict[int, list[Any]]] = {}
+    points = Counter(as_word(it.keys[key]) for it in study.points)
     for point in study.points:
         for run in point.runs:
             seeds = found.setdefault((run.controller, as_word(point.keys[key])), {})
-            seeds.setdefault(run.seed, []).append(getattr(run, "metrics", {}).get(metric))
+            value = (vars(run) | run.metrics).get(metric) if isinstance(run, Run) else None
+            seeds.setdefault(run.seed, []).extend([value] * (value is not None))
     return {
-        name: estimate([None if None in it else float(np.mean(it)) for it in seeds.values()])
+        name: estimate([float(np.mean(it)) for it in seeds.values() if len(it) == points[name[1]]])
         for name, seeds in found.items()
     }
 

@@ -105,7 +105,9 @@ def _figure9(summary: Summary, _: pl.DataFrame) -> Figure:
         times = [{"mean": it["computing_us"], "ci95": None} for it in own]
         plot_estimates(computed, [it["beams"] for it in own], times, Column("", "", 1, 1), index)
     simulated.set(title="Latency in simulated time")
-    computed.set(title="Latency in computing time", ylabel="For one link (µs)")
+    computed.set(
+        title="Computing time: one decision,\nor scoring every pair", ylabel="For one link (µs)"
+    )
     for axes in (simulated, computed):
         axes.set(xlabel="Beams at each end", yscale="log")
         axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))

@@ -1,6 +1,7 @@
 """Writes a report: the page, and its figures and tables as files of their own."""
 
 import re
+import warnings
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -23,9 +24,17 @@ FIGURES = {
 }
 REPORT_FILES = (
     "report.html",
-    *(f"figures/{name}.{kind}" for name in (*FIGURES, "against-*") for kind in ("png", "pdf")),
+    *(f"figures/{name}.{kind}" for name in FIGURES for kind in ("png", "pdf")),
     *(f"tables/{name}.{kind}" for name in ("results", "parameters") for kind in ("md", "tex")),
 )
+
+
+def swept_files(study: StudyResults) -> list[str]:
+    return [f"figures/{_against(key)}.{kind}" for key in study.swept for kind in ("png", "pdf")]
+
+
+def _against(key: str) -> str:
+    return f"against-{re.sub(r'[^A-Za-z0-9_.-]', '_', key)[:100]}"
 
 
 def write_report(study: StudyResults, folder: Path) -> None:
@@ -41,12 +50,7 @@ def write_report(study: StudyResults, folder: Path) -> None:
         (folder / "tables" / f"{name}.tex").write_text(documents.latex(*table), "utf-8")
 
     keep = partial(write_figure, folder / "figures")
-    swept = {
-        key: keep(
-            f"against-{re.sub(r'[^A-Za-z0-9_.-]', '_', key)[:100]}", sweeps.sweep_figure(study, key)
-        )
-        for key in study.swept
-    }
+    swept = {key: keep(_against(key), sweeps.sweep_figure(study, key)) for key in study.swept}
     drawn = {
         title: keep(name, getattr(figures, f"{name}_figure")(study.at()))
         for name, title in FIGURES.items()
@@ -60,8 +64,9 @@ def write_figure(folder: Path, name: str, figure: "Figure") -> bytes:
     from matplotlib import rc_context
 
     folder.mkdir(exist_ok=True)
-    figure.savefig(folder / f"{name}.png", dpi=150)
-    figure.set_layout_engine("none")  # it is laid out now
-    with rc_context({"pdf.fonttype": 42}):
+    with warnings.catch_warnings(), rc_context({"pdf.fonttype": 42}):
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # the page's tables show such names
+        figure.savefig(folder / f"{name}.png", dpi=150)
+        figure.set_layout_engine("none")  # it is laid out now
         figure.savefig(folder / f"{name}.pdf", metadata={"CreationDate": None})
     return (folder / f"{name}.png").read_bytes()

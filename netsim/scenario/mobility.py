@@ -39,6 +39,8 @@ class TraceColumns(Section):
     """Words such as `pedestrian`, `tram` or `ship` set the kind."""
     time_unit: Literal["s", "ms", "us", "ns"] | None = None
     """Of times that are numbers."""
+    frame_rate_hz: Positive | None = None
+    """For times that count frames."""
     length_unit: Literal["m", "km", "cm", "ft"] | None = None
     """Of positions and sizes whose headings name none."""
     speed_unit: Literal["mps", "kmh", "mph"] | None = None

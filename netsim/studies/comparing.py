@@ -65,10 +65,6 @@ def compare(
         check_folder(Path(out), overwrite)
 
     trace = load_trajectories(scenario) if scenario.mobility.trace else None
-    for warning in trace.source.warnings if trace else ():
-        _log.warning("%s: %s.", scenario.mobility.trace, warning)
-    if trace is not None and trace.end_s < scenario.duration_s:
-        _log.warning("The trace ends after %g s, so the run does too.", trace.end_s)
     tasks = [
         Task(
             scenario,

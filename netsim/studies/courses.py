@@ -75,8 +75,7 @@ def clear(folder: Path) -> None:
     """What is overwritten must not pass for this training's."""
     folder.mkdir(parents=True, exist_ok=True)
     for path in (*TRAINING_FILES[:-1], *(f"evaluation/{name}" for name in FILES)):
-        for found in folder.glob(path):
-            found.unlink()
+        (folder / path).unlink(missing_ok=True)
 
 
 def _flat(tables: dict[str, Any]) -> dict[str, Any]:

@@ -72,11 +72,9 @@ def check_scenario(
     )
     types = Counter((kind, *size_m) for _, kind, size_m in {it[0]: it for it in bodies}.values())
     places_m = motion.samples[:, [X, Y]]
-    warnings = [*motion.source.warnings, *world.notes]
-    if span_s < scenario.duration_s - 1e-3:
-        warnings.append(f"the trace ends after {span_s:g} s, so the run does too")
+    warnings = world.notes
     if not links:
-        warnings.append("no pair forms: check the traffic, mobility.warmup_s and the [links] keys")
+        warnings.append("No pair forms: check the traffic, mobility.warmup_s and the [links] keys.")
     summary = {
         "name": scenario.name,
         "simulated_s": span_s,

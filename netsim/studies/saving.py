@@ -1,6 +1,5 @@
 """The output folder of a run."""
 
-import glob
 import json
 import tempfile
 from collections.abc import Callable, Sequence
@@ -16,7 +15,7 @@ from netsim.records.files import TABLES, load_results, write_results
 from netsim.records.recordings import KINDS
 from netsim.records.results import Results
 from netsim.records.study import StudyResults
-from netsim.reports.writing import REPORT_FILES, write_report
+from netsim.reports.writing import REPORT_FILES, swept_files, write_report
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -29,7 +28,7 @@ FILES = (*RESULT_FILES, f"{FINISHED}/study.json")
 def check_folder(folder: Path, overwrite: bool, files: Sequence[str] = FILES) -> None:
     """Refuse, before any work is done, a folder that is unwritable or holds other results."""
     try:
-        taken = [path.relative_to(folder) for name in files for path in folder.glob(name)]
+        taken = [name for name in files if (folder / name).exists()]
         nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
         tempfile.TemporaryFile(dir=nearest).close()
     except OSError as error:
@@ -63,13 +62,23 @@ def save(results: Results, folder: str | Path, *, overwrite: bool = False) -> No
         write_results(results, draft)
         write_report(StudyResults.of(results), draft)
 
-    write_files(expand_home(folder), FILES, write, overwrite)
+    folder = expand_home(folder)
+    write_files(folder, [*FILES, *earlier_swept_files(folder)], write, overwrite)
+
+
+def earlier_swept_files(folder: Path) -> list[str]:
+    try:
+        return swept_files(load_results(folder))
+    except InputError:
+        return []
 
 
 def report(folder: str | Path) -> Path:
     """Make a folder's page, figures and tables anew from its results. Returns the page's path."""
     study, folder = load_results(folder), expand_home(folder)
-    write_files(folder, REPORT_FILES, partial(write_report, study), overwrite=True)
+    write_files(
+        folder, [*REPORT_FILES, *swept_files(study)], partial(write_report, study), overwrite=True
+    )
     return folder / REPORT_FILES[0]
 
 
@@ -85,7 +94,7 @@ def save_figure(figure: "Figure", path: Path, overwrite: bool) -> None:
         raise InputError(f"{path}: name a .png, .pdf or .svg file")
     write_files(
         path.parent,
-        [glob.escape(path.name)],
+        [path.name],
         lambda it: figure.savefig(it / path.name, dpi=150),
         overwrite,
     )
@@ -94,22 +103,17 @@ def save_figure(figure: "Figure", path: Path, overwrite: bool) -> None:
 def write_files(
     folder: Path, files: Sequence[str], write: Callable[[Path], None], overwrite: bool
 ) -> None:
-    """Have `write` fill a draft folder, then move its files in, the first of `files` last.
-
-    `files` are glob patterns.
-    """
+    """Have `write` fill a draft folder, then move its files in, the first of `files` last."""
     check_folder(folder, overwrite, files)
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=folder) as scratch:
             write(draft := Path(scratch))
-            for name in reversed(files):
-                written = {path.relative_to(draft) for path in draft.glob(name)}
-                for path in folder.glob(name):  # of the results being replaced
-                    if path.relative_to(folder) not in written:
-                        path.unlink()
-                for path in written:
-                    (folder / path).parent.mkdir(exist_ok=True)
-                    (draft / path).replace(folder / path)
+            for name in reversed(dict.fromkeys(files)):
+                if (draft / name).exists():
+                    (folder / name).parent.mkdir(exist_ok=True)
+                    (draft / name).replace(folder / name)
+                else:
+                    (folder / name).unlink(missing_ok=True)  # it is of the results being replaced
     except OSError as error:
         raise InputError(f"{folder}: the results could not be written: {error}") from None

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from netsim.transfer.sites import Site
 
 WATTS = 15.0  # assumed for one busy core
+_FARTHEST_M = 10_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,10 +62,15 @@ class SiteSource:
         cloud = (
             read_cloud(self.cloud) if isinstance(self.cloud, str | Path) else as_cloud(self.cloud)
         )
-        if self.scenario is not None:
-            return in_frame(cloud, *self._cell.gnb)
         x_m, y_m, boresight_deg = self.gnb or (0, 0, 0)
-        return in_frame(cloud, complex(x_m, y_m), math.radians(boresight_deg))
+        frame = (complex(x_m, y_m), math.radians(boresight_deg))
+        points = in_frame(cloud, *(frame if self.scenario is None else self._cell.gnb))
+        if (nearest_m := np.hypot(points[:, 0], points[:, 1]).min()) > _FARTHEST_M:
+            raise InputError(
+                f"the cloud is {nearest_m / 1000:,.0f} km from its gNB; put both on one map, "
+                "with --gnb X Y DEG for a cloud alone"
+            )
+        return points
 
     @cached_property
     def _cell(self) -> "Site":

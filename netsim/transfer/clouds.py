@@ -24,7 +24,8 @@ def read_cloud(path: str | Path) -> Array:
         return as_cloud(read_array(path), str(path))
     header = next(read_tables(path, _missing)).header
     axes = [name for axis in "xyz" for name in (f"{axis}_m", axis) if name in header][:3]
-    if misnamed := [it for it in header if it.startswith(("z_", "height")) and it not in axes]:
+    misnamed = [it for it in header if it.startswith(("z_", "height", "elev", "alt"))]
+    if misnamed and len(axes) < 3:
         raise InputError(f"{path}: give the column '{misnamed[0]}' as z_m")
     if len({name[0] for name in axes}) < len(axes):
         raise InputError(f"{path}: an axis has two columns; remove one")

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from netsim.compiled import Array
+from netsim.mobility.trajectories import X, Y
 from netsim.radio.propagation import MIN_DISTANCE_M
 from netsim.radio.walls import Buildings
 from netsim.scenario.settings import Scenario
@@ -16,6 +17,7 @@ _RANGES = {
     "uma": ((10, 5000), (25, 25), (1.5, 13), (0.5, 100)),
     "rma": ((10, 10_000), (10, 150), (1, 10), (0.5, 30)),
 }
+_APART_M = 10_000
 _SSB_GHZ = {"E": (24, 52.6), "F": (52.6, 71), "G": (52.6, 71)}
 
 
@@ -28,6 +30,12 @@ class Validity:
             self._check(f"SSB case {case}", "carriers", carrier_ghz, _SSB_GHZ[case], "GHz")
         if self._model in _RANGES:
             self._check_loss("carriers", carrier_ghz, _RANGES[self._model][3], "GHz")
+        places_m = nodes.motion.samples[:, [X, Y]]
+        if buildings and len(places_m):
+            corners_m = np.column_stack([buildings.walls["x_m"], buildings.walls["y_m"]])
+            gaps_m = (corners_m.min(0) - places_m.max(0), places_m.min(0) - corners_m.max(0))
+            if np.max(gaps_m) > _APART_M:
+                self.notes["The buildings are far from all traffic; are both on one map?"] = None
         for index, site in enumerate(scenario.sites if nodes.cells and buildings else ()):
             height_m = site.equipment(scenario.gnb).height_m
             if buildings and buildings.enclose((site.x_m, site.y_m, height_m)):

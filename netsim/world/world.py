@@ -68,8 +68,12 @@ class World:
 
     @property
     def notes(self) -> list[str]:
-        """The models that have been used outside their valid ranges so far."""
-        return list(self._validity.notes)
+        """Doubts about the traffic, and the models used outside their valid ranges so far."""
+        scenario, motion = self.scenario, self.trajectories
+        notes = [f"The trace: {it}." for it in motion.source.warnings]
+        if motion.end_s < scenario.duration_s:
+            notes.append(f"The trace ends after {motion.end_s:g} s, so the run does too.")
+        return [*notes, *self._validity.notes]
 
     def seat(self, first_slot: int) -> tuple[Scene, Array]:
         """The next chunk's vehicles and pairs alone. Use either this or `chunk`."""

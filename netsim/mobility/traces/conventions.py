@@ -28,6 +28,24 @@ class Steps(NamedTuple):
         return cls(ends, time_s, x + 1j * y)
 
 
+def riders(rows: pl.DataFrame, persons: pl.Series) -> pl.Series:
+    """In FCD a passenger's rows repeat its vehicle's."""
+    place, is_person = (
+        pl.struct("time_s", "x", "y", "heading"),
+        pl.col("id").is_in(persons.implode()),
+    )
+    return rows.select(is_person & (~is_person).any().over(place)).to_series()
+
+
+def without_fix(rows: pl.DataFrame) -> pl.Series:
+    """A receiver logs 0, 0 when it has none. The other rows are then in a small spot far off."""
+    zero = (rows["x"] == 0) & (rows["y"] == 0)
+    others = rows.filter(~zero).select("x", "y").to_numpy()
+    if not (zero.any() and len(others)) or abs(others).max() > 180:
+        return zero & False
+    return zero & bool(abs(others).max(axis=1).min() > 2 > np.ptp(others, axis=0).max())
+
+
 def in_degrees(path: Path, rows: pl.DataFrame) -> bool:
     """Whether x and y are longitude and latitude."""
     x, y, steps = rows["x"].to_numpy(), rows["y"].to_numpy(), Steps.of(rows)
@@ -46,16 +64,26 @@ def in_degrees(path: Path, rows: pl.DataFrame) -> bool:
     )
 
 
-def require_seconds(path: Path, rows: pl.DataFrame, column: str) -> None:
+def require_seconds(path: Path, rows: pl.DataFrame, column: str, zero_s: float) -> None:
     """Times without a unit pass as seconds only if they look like them."""
     steps = Steps.of(rows)
     if not len(steps.rows):
         return
     driven_m = np.nansum(rows["speed_mps"].to_numpy()[steps.rows] * steps.time_s)
     creeping = np.median(steps.time_s) >= 10 and np.median(abs(steps.moved) / steps.time_s) < 0.2
-    if driven_m > 5 * abs(steps.moved).sum() > 0 or (creeping and not driven_m):
+    in_days = np.median(steps.time_s) < 1e-3
+    # As NMEA's 140059 and then 140100.
+    given = (rows["time_s"].to_numpy() + zero_s) % 100
+    skips = (given[steps.rows] < 10) & (steps.time_s > 40) & (steps.time_s < 51)
+    as_clock = given.max() < 60 and skips.any() and np.median(steps.time_s) < 10
+    if (
+        driven_m > 5 * abs(steps.moved).sum() > 0
+        or (creeping and not driven_m)
+        or in_days
+        or as_clock
+    ):
         raise InputError(
-            f"{path}: '{column}' may not be in seconds; "
+            f"{path}: '{column}' may not be in seconds; write times as in 14:00:07.5, or "
             'give time_unit = "s", "ms", "us" or "ns" under [mobility.columns]'
         )
 

@@ -24,10 +24,12 @@ Order = tuple[float, int, str | None, tuple[float, ...]]  # time, line, axis (No
 def read_ns2(path: Path, span_s: float) -> Iterator[pl.DataFrame]:
     """As in ns-2, every node is there from the first order, and stays where it stops.
 
-    Orders later than `span_s` after the first are not kept.
+    In a file from SUMO's exporter, which places each node just before it sets off, a node is there
+    only while it has orders. Orders later than `span_s` after the first are not kept.
     """
     orders: dict[str, list[Order]] = defaultdict(list)
-    first_s, last_s = math.inf, -math.inf
+    first_s, last_s, placed_late = math.inf, -math.inf, False
+    until_s: dict[str, float] = defaultdict(lambda: -math.inf)
     for before, block in text_blocks(path):
         for line, text in enumerate(block.splitlines(), before + 1):
             if not (found := _LINE.fullmatch(text)):
@@ -39,6 +41,8 @@ def read_ns2(path: Path, span_s: float) -> Iterator[pl.DataFrame]:
             values = tuple(float(it) for it in numbers if it)
             if max(map(abs, (*values, max(time_s, 0)))) > 1e10 or (not axis and values[2] < 0):
                 raise InputError(f"{path}, line {line}: a number is too large, or a speed negative")
+            placed_late |= not found[1] and last_s >= first_s
+            until_s[node] = max(until_s[node], time_s)
             if found[1]:
                 first_s, last_s = min(first_s, time_s), max(last_s, time_s)
             if time_s <= first_s + span_s:
@@ -52,11 +56,28 @@ def read_ns2(path: Path, span_s: float) -> Iterator[pl.DataFrame]:
     last_s = max(last_s, *(it[-1][0] for it in routes.values()))
     for route in routes.values():
         route.append((last_s, *route[-1][1:]))
+    sets_off = {
+        node: next((it for it in sorted(its) if not it[2]), None) for node, its in orders.items()
+    }
+    if placed_late and all(it[3][:2] == routes[node][0][1:] for node, it in sets_off.items() if it):
+        routes = {
+            node: _between(routes[node], it[0], until_s[node])
+            for node, it in sets_off.items()
+            if it
+        } or routes
     rows = [(node, *it) for node, route in routes.items() for it in route]
     table = pl.DataFrame(rows, ["id", "time_s", "x", "y"], orient="row", infer_schema_length=None)
     yield table.unique(
         ["id", pl.col("time_s").sub(first_s).round(6)], keep="last", maintain_order=True
     )
+
+
+def _between(
+    route: list[tuple[float, float, float]], first_s: float, last_s: float
+) -> list[tuple[float, float, float]]:
+    """The exporter's last order is where the vehicle was last seen, so it drives on to there."""
+    arrived = next(at for at, it in enumerate(route) if it[0] >= last_s and it[1:] == route[-1][1:])
+    return [it for it in route[: arrived + 1] if it[0] >= first_s]
 
 
 def _waypoints(path: Path, orders: list[Order], first_s: float) -> list[tuple[float, float, float]]:

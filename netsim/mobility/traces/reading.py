@@ -1,6 +1,7 @@
 """Turns a trace file into trajectories."""
 
 import math
+import re
 from functools import partial
 from pathlib import Path
 
@@ -27,11 +28,15 @@ def trace_format(path: Path) -> str:
     """`fcd`, `ns-2` or `table`; or `configuration`, which is no trace."""
     if path.suffix.lower() == ".parquet":
         return "table"
-    with opened(path) as file:
-        start = file.read(100_000).removeprefix(b"\xef\xbb\xbf").lstrip()
+    start = _start(path)
     if start.startswith(b"<"):
         return "fcd" if b"<fcd-export" in start or b"onfiguration" not in start else "configuration"
     return "ns-2" if b"$node" in start or b"$ns_ " in start else "table"
+
+
+def _start(path: Path) -> bytes:
+    with opened(path) as file:
+        return file.read(100_000).removeprefix(b"\xef\xbb\xbf").lstrip()
 
 
 def companions(mobility: Mobility) -> tuple[Path | None, list[Path]]:
@@ -39,7 +44,7 @@ def companions(mobility: Mobility) -> tuple[Path | None, list[Path]]:
     folder = Path(mobility.trace or "").parent
     beside = sorted(path for pattern in _ROUTE_FILES for path in folder.glob(pattern))
     files = beside if mobility.sumo_files is None else list(mobility.sumo_files)
-    nets = [it for it in files if ".net.xml" in it.name.lower()]
+    nets = [it for it in files if it.is_file() and re.search(rb"<net[\s>]", _start(it))]
     return next(iter(nets), None), [it for it in files if it not in nets]
 
 
@@ -51,9 +56,12 @@ def read_trace(mobility: Mobility, duration_s: float = math.inf) -> Trajectories
     if rows.is_empty():
         raise InputError(f"{path}: there are no vehicles in it")
     rows = _ordered(path, rows.with_columns((pl.col("time_s") - first_s - warmup_s).round(6)))
+    rows, dropped = _without_ghosts(rows, dialect, mobility)
     rows, frame = _in_metres(path, rows, dialect, mobility)
     if dialect.unitless_time:
-        conventions.require_seconds(path, rows, dialect.unitless_time)
+        conventions.require_seconds(path, rows, dialect.unitless_time, first_s + warmup_s)
+    if dialect.clock_time and first_s < 3600 and 23 * 3600 < last_s <= 24 * 3600:
+        raise InputError(f"{path}: '{dialect.clock_time}' may cross midnight; add a column 'date'")
     if (end_s := round(last_s - first_s - warmup_s, 6)) < SLOT_S:
         raise InputError(
             f"{path}: the trace spans {last_s - first_s:g} s, which leaves no time to run"
@@ -64,6 +72,12 @@ def read_trace(mobility: Mobility, duration_s: float = math.inf) -> Trajectories
     jumped, absent = conventions.breaks(rows, dialect, mobility.max_gap_s)
     firsts = rows["id"].is_first_distinct().to_numpy()
     vehicles, warnings = _vehicles(rows, dialect, mobility)
+    warnings += dropped
+    if len(wide := vehicles.filter(pl.col("width_m") > pl.col("length_m").clip(4))):
+        raise InputError(
+            f"{path}: '{wide['id'][0]}' is wider than it is long; "
+            "name the columns of length, width and height under [mobility.columns]"
+        )
     motion = Trajectories.from_samples(
         firsts.cumsum() - 1,
         rows["time_s"].to_numpy(),
@@ -121,6 +135,20 @@ def _ordered(path: Path, rows: pl.DataFrame) -> pl.DataFrame:
             f"{path}, line {clashes['line'].min()!s}: this id already has another row at this time"
         )
     return rows.filter(~again.fill_null(False))
+
+
+def _without_ghosts(
+    rows: pl.DataFrame, dialect: Dialect, mobility: Mobility
+) -> tuple[pl.DataFrame, list[str]]:
+    if dialect.sumo:
+        persons = _vehicles(rows, dialect, mobility)[0].filter(kind="person")["id"]
+        return rows.filter(~conventions.riders(rows, persons)) if len(persons) else rows, []
+    if dialect.in_degrees is False or mobility.coordinates == "metres":
+        return rows, []
+    lost = conventions.without_fix(rows)
+    return rows.filter(~lost), [
+        f"left out {lost.sum()} rows at 0, 0, which have no fix"
+    ] * lost.any()
 
 
 def _in_metres(

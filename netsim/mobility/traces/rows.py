@@ -30,6 +30,7 @@ class Dialect:
     heading_unit: str | None = None
     heading_from: str | None = None
     unitless_time: str | None = None  # the column's name
+    clock_time: str | None = None  # the same, for times of day without a date
 
 
 Reader = Callable[[], Iterator[pl.DataFrame]]

@@ -15,15 +15,27 @@ def is_dated(table: Table, name: str) -> bool:
     return ":" in (table.text(name).first() or "")  # type: ignore[operator]
 
 
+def is_clock(table: Table, name: str) -> bool:
+    return "date" not in table.header and table.text(name).head(1).str.contains(_CLOCK).any()
+
+
 def seconds(table: Table, name: str, unit: str | None) -> Array:
     """Numbers without a unit are seconds, unless they are too large to be even POSIX seconds."""
     if not is_dated(table, name):
         values = table.numbers(name)
         if unit is None and len(values):
+            digits = (values > 1.9e13) & (values < 2.1e13)  # as in 20240531140007
+            table.refuse(digits, f"write {name} as in 2024-05-31T14:00:07, or give its time_unit")
             unit = list(UNITS_S)[int(np.searchsorted([1e11, 1e14, 1e17], abs(values[0])))]
         return values * UNITS_S[unit or "s"]
 
     text = table.text(name).str.replace(",", ".", literal=True)
+    if "date" in table.header and name != "date" and text.head(1).str.contains(_CLOCK).any():
+        dates = table.text("date")
+        if dates.str.contains(r"^\d{4}-\d\d-\d\d$").all():
+            text = dates + " " + text.str.replace(r"^(\d:)", "0${1}")
+        else:  # whose order of day and month is unknown
+            table.refuse(dates != dates[0], "with several dates, write each as in 2024-05-31")
     clock = text.str.extract_groups(_CLOCK).struct.unnest().cast(pl.Float64)
     from_clock = clock.fill_null(0).to_numpy() @ [86_400, 3600, 60, 1]
     parts = text.str.extract_groups(_ISO).struct.unnest()

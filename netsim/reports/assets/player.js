@@ -153,19 +153,21 @@
     views.forEach(drawView);
   }
 
+  const aspect = () => views[0].canvas.clientWidth / views[0].canvas.clientHeight;
+
   function follow(link) {
     now.link = link ?? null;
     if (link) {
       if (!lives(link)) now.ms = link.start_ms - (link.start_ms % FRAME_MS);
       const [a, b] = endsOf(link);
-      now.spanM = 20 + 1.3 * Math.max(Math.abs(a.x - b.x), 1.6 * Math.abs(a.y - b.y));
+      now.spanM = 20 + 1.3 * Math.max(Math.abs(a.x - b.x), aspect() * Math.abs(a.y - b.y));
     }
     draw();
   }
 
   function showWhole() {
     [now.x, now.y] = [(box.west + box.east) / 2, (box.south + box.north) / 2];
-    now.spanM = 40 + Math.max(box.east - box.west, 1.6 * (box.north - box.south), 0);
+    now.spanM = 40 + Math.max(box.east - box.west, aspect() * (box.north - box.south), 0);
     follow(null);
   }
 

@@ -53,7 +53,7 @@ def reproduce_v2v(
     check_folder(out, overwrite, FILES)
     models = None if quick else out / "models"
     if models:
-        training.train_agents(models, training.STEPS, jobs, progress)
+        training.train_agents(models, training.STEPS, jobs, overwrite, progress)
     curves = training.curves_of(models) if models else pl.read_csv(RECORDED_CURVES)
 
     (seeds, duration_s), planned = _BUDGETS[quick], list(trials(not quick))
@@ -85,12 +85,15 @@ def reproduce_v2v(
 
 
 def _rows(trial: Trial, by_seed: Sequence[Sequence[Run]]) -> list[dict[str, Any]]:
-    """One for each controller. `diff` is its paired difference from the trial's first."""
+    """One for each controller. `diff` is its paired difference from the trial's first.
+
+    Test seeds that share a trained model are not independent, so they count as one.
+    """
     rows, first = [], [runs[0] for runs in by_seed]
     for runs in zip(*by_seed, strict=True):
         row = trial.about | {"controller": runs[0].controller}
         for metric in (it for it in runs[0].metrics if it in _KEPT or it.startswith("level")):
-            values, base = ([run.metrics[metric] for run in it] for it in (runs, first))
+            values, base = (_by_model([run.metrics[metric] for run in it]) for it in (runs, first))
             row[metric] = estimate(values) | {"diff": paired_difference(values, base)}
         if beams := trial.about.get("beams"):
             each_s = 2 * sum(it.decide_s for it in runs) / sum(it.decisions for it in runs)
@@ -101,8 +104,13 @@ def _rows(trial: Trial, by_seed: Sequence[Sequence[Run]]) -> list[dict[str, Any]
     return rows
 
 
+def _by_model(values: list[float | None]) -> list[float | None]:
+    count = min(len(training.SEEDS), len(values))
+    return [estimate(values[first::count])["mean"] for first in range(count)]
+
+
 def _crossover_m(rows: list[dict[str, Any]]) -> dict[str, float | None]:
-    """Where each agent's lead over the EKF in spectral efficiency turns positive, if it does."""
+    """Where each agent's mean lead over the EKF in spectral efficiency turns positive to stay."""
     found: dict[str, float | None] = {}
     for name in ("itd3", "ours"):
         leads = [
@@ -112,7 +120,9 @@ def _crossover_m(rows: list[dict[str, Any]]) -> dict[str, float | None]:
         ]
         found[name] = leads[0][0] if leads[0][1] > 0 else None
         for (low_m, before), (high_m, after) in pairwise(leads):
-            if found[name] is None and after > 0:
+            if after <= 0:
+                found[name] = None
+            elif before <= 0:
                 found[name] = low_m * math.pow(high_m / low_m, before / (before - after))
     return found
 

@@ -61,10 +61,11 @@ def model_folder(models: Path, name: str, seed: int) -> Path:
     return models / f"{name}-{seed}"
 
 
-def train_agents(models: Path, steps: int, jobs: int, progress: bool) -> None:
-    """Each takes up from its checkpoint."""
-    tasks = [(models, name, seed, steps) for name in AGENTS for seed in SEEDS]
-    if left := [it for it in tasks if not (model_folder(*it[:3]) / MODEL_CARD).exists()]:
+def train_agents(models: Path, steps: int, jobs: int, overwrite: bool, progress: bool) -> None:
+    """Each takes up from its checkpoint, unless `overwrite`."""
+    tasks = [(models, name, seed, steps, overwrite) for name in AGENTS for seed in SEEDS]
+    left = [it for it in tasks if overwrite or not (model_folder(*it[:3]) / MODEL_CARD).exists()]
+    if left:
         run_tasks(_train, left, jobs, progress, "Training")
 
 
@@ -78,8 +79,8 @@ def curves_of(models: Path) -> pl.DataFrame:
     )
 
 
-def _train(task: tuple[Path, str, int, int], advance: Callable[[float], None]) -> None:
-    models, name, seed, steps = task
+def _train(task: tuple[Path, str, int, int, bool], advance: Callable[[float], None]) -> None:
+    models, name, seed, steps, overwrite = task
     agent, preset, options, overrides = AGENTS[name]
     overrides = {**overrides, "seed": seed}
     run_course(
@@ -88,7 +89,7 @@ def _train(task: tuple[Path, str, int, int], advance: Callable[[float], None]) -
         model_folder(models, name, seed),
         steps,
         device="cpu",
-        overwrite=False,
+        overwrite=overwrite,
         progress=False,
         command=command_of(SCENARIO, agent, preset, options, overrides),
     )

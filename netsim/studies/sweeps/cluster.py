@@ -20,7 +20,7 @@ from netsim.records.results import Run, versions
 from netsim.records.study import Failure
 from netsim.scenario.settings import Scenario
 from netsim.studies.seeds import Task
-from netsim.studies.sweeps.inputs import code_digest, with_files
+from netsim.studies.sweeps.inputs import code_digest, with_paths
 from netsim.studies.sweeps.local import DEATH, Outcomes, attempt, failure, singly
 
 MAX_SENT_BYTES = 1_000_000_000
@@ -98,8 +98,12 @@ def _software() -> tuple[str, dict[str, str]]:
 
 
 def _marked(task: Task) -> Task:
-    """Parameters that name files become Paths, which only this side can tell."""
-    recipes = [replace(it, parameters=with_files(it.parameters, Path)) for it in task.recipes]
+    """Parameters that are absolute paths become Paths. Relative ones hold on a worker too."""
+
+    def mark(path: Path) -> Path | str:
+        return path if path.is_absolute() else str(path)
+
+    recipes = [replace(it, parameters=with_paths(it.parameters, mark)) for it in task.recipes]
     return replace(task, recipes=recipes)
 
 
@@ -126,7 +130,7 @@ def _moved(task: Task, mirror: _Mirror) -> Task:
     def plugin(use: Any) -> Any:
         return str(mirror.copy_of(Path(use))) if isinstance(use, str) and ":" in use else use
 
-    moved = partial(with_files, change=lambda path: str(mirror.copy_of(path)), words=False)
+    moved = partial(with_paths, change=lambda path: str(mirror.copy_of(path)), words=False)
     return replace(
         task,
         scenario=Scenario.model_validate(moved(task.scenario.model_dump(exclude_none=True))),

@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,8 @@ from netsim.records.results import versions
 from netsim.registry import BUILT_IN, Recipe
 from netsim.scenario.settings import Scenario
 
+MAX_FILES = 10_000
+
 
 @cache
 def code_digest() -> str:
@@ -31,14 +34,14 @@ def _digest_of(value: object) -> str:
     return hashlib.sha256(repr(value).encode()).hexdigest()[:32]
 
 
-def with_files(value: Any, change: Callable[[Path], Any], words: bool = True) -> Any:
-    """Keys or parameters, with each Path changed, and with `words` each text that names a file."""
+def with_paths(value: Any, change: Callable[[Path], Any], words: bool = True) -> Any:
+    """Keys or parameters, with each Path changed, and with `words` each text that names one."""
     if isinstance(value, dict):
-        return {key: with_files(it, change, words) for key, it in value.items()}
+        return {key: with_paths(it, change, words) for key, it in value.items()}
     if isinstance(value, list | tuple):
-        return type(value)(with_files(it, change, words) for it in value)
-    if words and isinstance(value, str) and "." in value and os.path.isfile(value):  # noqa: PTH113
-        return change(Path(value).resolve())
+        return type(value)(with_paths(it, change, words) for it in value)
+    if words and isinstance(value, str) and value.strip("./") and os.path.exists(value):  # noqa: PTH110
+        return change(Path(value))
     return change(value) if isinstance(value, Path) else value
 
 
@@ -59,7 +62,7 @@ class Inputs:
         keys = scenario.model_dump(exclude={"name", "seed", "compare", "controllers", "metrics"})
         return _digest_of(
             (
-                with_files(keys, self._digest, words=False),
+                with_paths(keys, self._digest, words=False),
                 self._digests(filter(None, (net, *others, *reached))),
                 [(name, self._plugin(use, METRICS)) for name, use in scenario.metrics.items()],
             )
@@ -69,11 +72,17 @@ class Inputs:
         use: Any = recipe.use
         use = use.card.model_dump() if isinstance(use, Model) else self._plugin(use, CONTROLLERS)
         return _digest_of(
-            (recipe.label, use, sorted(with_files(recipe.parameters, self._digest).items()))
+            (
+                recipe.label,
+                use,
+                sorted(
+                    with_paths(recipe.parameters, lambda it: (it.name, self._digest(it))).items()
+                ),
+            )
         )
 
-    def of_run(self, scenario: str, recipe: str, seed: int, filmed: bool) -> str:
-        return _digest_of((self._common, scenario, recipe, seed, filmed))
+    def of_run(self, scenario: str, recipe: str, seed: int) -> str:
+        return _digest_of((self._common, scenario, recipe, seed))
 
     def require_unchanged(self) -> None:
         """A run that may have read an edited file must not be stored under the old file's hash."""
@@ -99,6 +108,13 @@ class Inputs:
         return [self._digest(it) for it in paths]
 
     def _digest(self, path: Path) -> str:
+        path = Path(os.path.abspath(path))  # noqa: PTH100 (a link keeps its name)
+        if path.is_dir():
+            inside = sorted(it for it in islice(path.rglob("*"), MAX_FILES + 1) if it.is_file())
+            if len(inside) >= MAX_FILES:
+                raise InputError(f"{path}: a folder of inputs holds under {MAX_FILES:,} files")
+            kept = [it for it in inside if "__pycache__" not in it.parts]
+            return _digest_of([(it.relative_to(path).as_posix(), self._digest(it)) for it in kept])
         if path not in self.files:
             try:
                 self._stamps[path] = path.stat().st_mtime_ns

@@ -19,7 +19,7 @@ def attempt(task: Task, advance: Advance) -> Sequence[Run | Failure]:
     """Controllers share one world. If that fails, each runs alone."""
     try:
         return run_seed(task, advance)
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         advance(0)  # which raises if the sweep is being stopped
         if len(task.recipes) > 1:
             return [run for it in singly(task) for run in attempt(it, lambda _: advance(0))]

@@ -9,12 +9,13 @@ from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
+from netsim.engine.deciding import checked_delay_ns
 from netsim.errors import InputError, suggest
 from netsim.folders import expand_home
-from netsim.learning.policies.models import Model, UnfitError
+from netsim.learning.policies.models import UnfitError
 from netsim.mobility.sources import require_files
 from netsim.records.study import as_word
-from netsim.registry import Recipe, find_recipe, refuse_idle_tables, scenario_recipes
+from netsim.registry import Recipe, find_recipe, refuse_idle_tables, scenario_recipes, table_of
 from netsim.scenario.loading import load_for, read_toml
 from netsim.scenario.settings import Scenario
 from netsim.studies.comparing import BASELINE, MAX_SEEDS, check_counts
@@ -26,6 +27,7 @@ MAX_POINTS, MAX_RUNS = 10_000, 100_000
 def _as_list(value: Any) -> list[Any]:
     value = value.tolist() if hasattr(value, "tolist") else value
     values = value if isinstance(value, list | tuple | range) else [value]
+    values = [it.tolist() if hasattr(it, "tolist") else it for it in values]
     values = [str(it) if isinstance(it, Path) else it for it in values]
     return list({as_word(it): it for it in values}.values())
 
@@ -37,7 +39,7 @@ class _Study(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True)
 
     format: Literal[1] = 1
-    name: str = "study"
+    name: str | None = None
     scenario: _Names = Field(min_length=1)
     controllers: _Names | None = Field(None, min_length=1)
     baseline: str | None = None
@@ -56,6 +58,7 @@ class Setting(NamedTuple):
 
 class Plan(NamedTuple):
     name: str
+    owner: str | Path
     settings: list[Setting]
     seeds: int
     baseline: str | None
@@ -72,7 +75,7 @@ def read_plan(source: str | Path | Mapping[str, Any]) -> Plan:
         origin, folder, keys = "study", Path(), dict(source)
     else:
         path = expand_home(source)
-        origin, folder, keys = str(source), path.parent, {"name": path.stem} | read_toml(path)
+        origin, folder, keys = str(source), path.parent, read_toml(path)
     study = _checked(keys, origin)
     grid = _grid(study.grid, origin)
     points = len(study.scenario) * math.prod(map(len, grid.values()))
@@ -80,25 +83,35 @@ def read_plan(source: str | Path | Mapping[str, Any]) -> Plan:
         raise InputError(
             f"{origin}: a study has at most {MAX_POINTS:,} points and {MAX_RUNS:,} runs"
         )
-    inputs = [(folder / expand_home(it)).resolve() for it in study.inputs]
-    if missing := [it for it in inputs if not it.is_file()]:
-        raise InputError(f"{origin}: inputs: {missing[0]}: no such file")
+    inputs = [folder / expand_home(it) for it in study.inputs]
+    if missing := [it for it in inputs if not it.exists()]:
+        raise InputError(f"{origin}: inputs: {missing[0]}: no such file or folder")
 
-    settings, made = [], set()
+    settings, made, read = [], set[str](), set[str]()
     for name, *values in product(study.scenario, *grid.values()):
         overrides = dict(zip(grid, values, strict=True))
         scenario = load_for(origin, folder, name, overrides)
         check_counts(scenario, study.seeds, 1)
         require_files(scenario)
         recipes = _recipes(study, scenario, origin, folder)
+        read |= {table_of(it, scenario) for it in recipes}
         for it in recipes.values():  # bad parameters show now
-            if isinstance(it, Recipe) and not isinstance(it.use, Model) and repr(it) not in made:
-                made.add(repr(it))
-                it.make()
+            if isinstance(it, Recipe) and (key := repr((it.label, it.parameters))) not in made:
+                made.add(key)
+                checked_delay_ns(it.make().decision_delay_ms)
         OwnMetrics(scenario.metrics)
         settings.append(Setting({"scenario": name} | overrides, scenario, recipes))
+    for key in grid:
+        if key.startswith("controllers.") and key.split(".")[1] not in read:
+            hint = suggest(key.split(".")[1], sorted(read))
+            raise InputError(f"{origin}: grid: '{key}' is for no controller of this study. {hint}")
     baseline = study.baseline or (BASELINE if BASELINE in settings[0].recipes else None)
-    return Plan(study.name, settings, study.seeds, baseline, inputs)
+    # A folder is taken up by the study of its name; without one, by the same file or keys.
+    stem = "study" if isinstance(source, Mapping) else Path(source).stem
+    owner = (
+        repr((study.scenario, list(grid))) if isinstance(source, Mapping) else expand_home(source)
+    )
+    return Plan(study.name or stem, study.name or owner, settings, study.seeds, baseline, inputs)
 
 
 def _checked(keys: dict[str, Any], origin: str) -> _Study:

@@ -1,7 +1,7 @@
 """A sweep's finished runs, a file each, named by the hash of all that made them."""
 
 import json
-import shutil
+import os
 from pathlib import Path
 
 import polars as pl
@@ -14,14 +14,17 @@ from netsim.studies.saving import FILES, FINISHED, check_folder
 
 
 class Store:
-    def __init__(self, out: Path, study: str, overwrite: bool) -> None:
+    def __init__(self, out: Path, owner: str | Path, overwrite: bool) -> None:
+        """`owner` is the study's name, or its file, which may move together with `out`."""
         self._folder = out / FINISHED
-        mark, owner = self._folder / "study.json", json.dumps({"format": 1, "study": study})
+        if isinstance(owner, Path):
+            owner = os.path.relpath(owner.resolve(), out.resolve())
+        mark, owner = self._folder / "study.json", json.dumps({"format": 1, "study": owner})
         try:
             ours = mark.is_file() and mark.read_text("utf-8") == owner
             check_folder(out, overwrite or ours, FILES)
-            if overwrite and mark.is_file():
-                shutil.rmtree(self._folder)
+            for stored in self._folder.glob("?" * 32 + ".parquet") if overwrite else ():
+                stored.unlink()
             self._folder.mkdir(parents=True, exist_ok=True)
             if overwrite or not ours:
                 with replacing(mark) as draft:

@@ -13,10 +13,10 @@ from netsim.records.files import write_study
 from netsim.records.results import Run, versions
 from netsim.records.study import Failure, Point, StudyResults
 from netsim.registry import Recipe
-from netsim.reports.writing import write_report
+from netsim.reports.writing import swept_files, write_report
 from netsim.studies.comparing import check_counts
 from netsim.studies.progress import progress_bar
-from netsim.studies.saving import RESULT_FILES, write_files
+from netsim.studies.saving import RESULT_FILES, earlier_swept_files, write_files
 from netsim.studies.seeds import Task
 from netsim.studies.sweeps.inputs import Inputs
 from netsim.studies.sweeps.local import Outcomes, run_locally
@@ -52,7 +52,12 @@ def sweep(
         write_study(results, results.summary, draft)
         write_report(results, draft)
 
-    write_files(out, RESULT_FILES, write, overwrite=True)
+    write_files(
+        out,
+        [*RESULT_FILES, *swept_files(results), *earlier_swept_files(out)],
+        write,
+        overwrite=True,
+    )
     return results
 
 
@@ -62,10 +67,12 @@ def run_plan(
     check_counts(plan.settings[0].scenario, plan.seeds, jobs)
     inputs = Inputs(plan.inputs)
     wanted, by_point = _wanted(plan, inputs)
-    store, missing = Store(out, plan.name, overwrite), []
+    store, missing = Store(out, plan.owner, overwrite), []
     done: dict[str, Run | Failure] = {}
     for task, keys in wanted:
-        done |= {key: run for key in keys.values() if (run := store.get(key))}
+        for it in task.recipes:
+            if (run := store.get(keys[it.label])) and (run.film or not task.filmed):
+                done[keys[it.label]] = run
         if recipes := [it for it in task.recipes if keys[it.label] not in done]:
             missing.append(_Work(replace(task, recipes=recipes), keys))
     count = sum(len(it.task.recipes) for it in missing)
@@ -113,7 +120,7 @@ def _wanted(plan: Plan, inputs: Inputs) -> tuple[list[_Work], list[list[str | Fa
         digests = {it.label: inputs.of_recipe(it) for it in recipes}
         for seed in seeds:
             filmed = not wanted
-            keys = {label: inputs.of_run(world, it, seed, filmed) for label, it in digests.items()}
+            keys = {label: inputs.of_run(world, it, seed) for label, it in digests.items()}
             by_run |= {(label, seed): key for label, key in keys.items()}
             fresh = [it for it in recipes if keys[it.label] not in known]
             known.update(keys.values())

@@ -66,6 +66,7 @@ class Fusion(Controller):
         self._known = self._knowledge(setup)
         self._ends = np.zeros(setup.rows, END)
         self._scratch = np.empty(self._patterns.gain_db.shape[1], int)
+        self._most_probes = min(_MOST_PROBES, len(self._scratch))
 
         def own_beams(use: bool) -> tuple[Step, Step]:
             """Each end measures its own, so that neither needs a report."""
@@ -84,7 +85,7 @@ class Fusion(Controller):
 
     def decide(self, seen: Observation) -> Decision:
         beam, asks = np.empty((2, len(seen)), int)
-        probes = np.empty((len(seen), min(_MOST_PROBES, len(self._scratch))), int)
+        probes = np.empty((len(seen), self._most_probes), int)
         asked = decide_rows(
             (beam, asks, probes, self._scratch),
             *(self._ends, seen.table, seen.fixes, seen.rsrp_dbm, seen.time_s),

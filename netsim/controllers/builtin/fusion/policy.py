@@ -130,7 +130,7 @@ def _track(end: Record, seen: Record, listed: Array, policy: Policy, patterns: P
 
     # Both ends know the frame's number, so they keep these frames free without a word.
     if (round(now_s / FRAME_S) + seen.link) % _COMPARE_FRAMES == 0 and not seen.busy:
-        if end.path == DIRECT or math.isnan(azimuth_of(end.beliefs[DIRECT])):
+        if end.path == DIRECT or len(listed) < 2 or math.isnan(azimuth_of(end.beliefs[DIRECT])):
             return NOTHING
         for path in (DIRECT, OTHER):
             end.rivals[path] = listed[path] = _beam(end.beliefs[path], book, policy, patterns)
