@@ -1,6 +1,28 @@
 import os
+import signal
+import subprocess
+import sys
 from pathlib import Path
+
+import pytest
 
 # Before netsim is imported: tests leave the user's cache alone.
 os.environ["NETSIM_CACHE_DIR"] = str(Path(__file__).parent.parent / ".pytest_cache" / "netsim")
 os.environ["OMP_NUM_THREADS"] = "1"  # the literal references' small matrices are faster on one
+
+
+@pytest.fixture
+def netsim_here(tmp_path, monkeypatch, capsys):
+    """Runs a command line in this process, which spares the imports. Gives its status and text."""
+    from netsim.cli import main
+
+    def run(line):
+        monkeypatch.setattr(sys, "argv", ["netsim", *line.split()])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        return subprocess.CompletedProcess(line, stop.value.code, *capsys.readouterr())
+
+    monkeypatch.chdir(tmp_path)
+    handler = signal.getsignal(signal.SIGTERM)
+    yield run
+    signal.signal(signal.SIGTERM, handler)

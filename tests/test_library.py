@@ -111,10 +111,9 @@ def test_a_damaged_site_is_named(library):
         netsim.list_sites(library)
 
 
-def test_the_commands(library, tmp_path):
+def test_the_commands(library, netsim_here, tmp_path):
     def site(line, status=0):
-        words = [sys.executable, "-m", "netsim", "site", *line.split()]
-        done = subprocess.run(words, cwd=tmp_path, capture_output=True, text=True, check=False)
+        done = netsim_here(f"site {line}")
         assert done.returncode == status, done.stderr
         return done.stdout + done.stderr * (status > 0)
 

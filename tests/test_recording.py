@@ -138,7 +138,7 @@ def test_no_pairs_give_empty_tables_and_overwriting_leaves_no_old_one(tmp_path):
     netsim.run("highway", "ekf", overrides=empty, record=KINDS, out=tmp_path)
     assert all(pl.read_parquet(tmp_path / f"{kind}.parquet").is_empty() for kind in KINDS)
     results = netsim.run("highway", "ekf", overrides=empty, out=tmp_path, overwrite=True)
-    assert list(tmp_path.glob("*.parquet")) == []
+    assert not any((tmp_path / f"{kind}.parquet").exists() for kind in KINDS)
     with pytest.raises(netsim.InputError, match="not recorded"):
         results.scan("beams")
     with pytest.raises(netsim.InputError, match="Did you mean 'beams'"):

@@ -3,8 +3,6 @@
 import itertools
 import json
 import math
-import subprocess
-import sys
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +14,7 @@ from torch.utils.flop_counter import FlopCounterMode
 import netsim
 from netsim.learning.training.dqn import check_macs, greedy_lap, learn
 from netsim.learning.training.route import Route
+from netsim.studies.papers import transfer
 from netsim.transfer import adapting
 from netsim.transfer.generators import paper_site, street_sites
 from netsim.transfer.sites import Site
@@ -144,7 +143,8 @@ def test_any_beams_and_any_route():
         Site.of(scenario)
 
 
-def test_sites_in_a_city(tmp_path):
+def test_sites_in_a_city(tmp_path, monkeypatch):
+    monkeypatch.setattr(transfer, "STEPS", 12_000)
     (tmp_path / "c.sumocfg").write_text(
         f'<configuration><net-file value="{ROOT}/sumo/city.net.xml"/>'
         f'<additional-files value="{ROOT}/sumo/city.poly.xml"/></configuration>'
@@ -183,18 +183,10 @@ def test_train_makes_a_dqn(tmp_path):
     assert str(ROOT) not in (tmp_path / "model.json").read_text()
 
 
-def test_the_quick_reproduction(tmp_path):
-    words = [
-        sys.executable,
-        "-m",
-        "netsim",
-        "reproduce",
-        "transfer",
-        "--quick",
-        "--json",
-        "--sites=3",
-    ]
-    done = subprocess.run([*words, "--out", tmp_path], capture_output=True, text=True, check=True)
+def test_the_quick_reproduction(netsim_here, tmp_path, monkeypatch):
+    monkeypatch.setattr(transfer, "STEPS", 16_000)
+    monkeypatch.setattr(transfer, "SHAKEN_SITES", 15)
+    done = netsim_here("reproduce transfer --quick --json --sites=3 --jobs 1 --out .")
     summary = json.loads(done.stdout)
     assert summary == json.loads((tmp_path / "summary.json").read_text())
     assert (

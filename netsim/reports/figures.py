@@ -33,6 +33,7 @@ def latency_figure(results: Results) -> Figure:
         if events.is_empty():
             say(axes, "None happened")
         axes.set(title=title, xlabel="Latency (ms)", xscale="log", ylim=(0, 1.02))
+        axes.minorticks_off()
         axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
         axes.grid(alpha=0.3)
     longest_ms = results.alignments["latency_ms"].to_numpy().max(initial=100)
@@ -100,6 +101,7 @@ def sinr_figure(results: Results) -> Figure:
                 axes.plot(tops_db[used], counts.cumsum()[used] / counts.sum(), **style(index))
     whole.set(title="SINR while tracking", ylabel="Share below", ylim=(0, 1.02))
     tail.set(title="Its lower tail; dotted, the data threshold", ylim=(1e-4, 1.2), yscale="log")
+    tail.minorticks_off()
     for axes in (whole, tail):
         axes.axvline(results.scenario.radio.threshold_db, color="k", ls=":", lw=1)
         axes.set_xlabel("SINR (dB)")
