@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from numbers import Integral
 from pathlib import Path
 from typing import Any
@@ -78,14 +79,18 @@ def compare(
         )
         for seed in range(scenario.seed, scenario.seed + seeds)
     ]
-    by_seed = run_tasks(run_seed, tasks, jobs, progress)
-    if not any(runs[0].pair_slots for runs in by_seed):
+    done = [
+        run for runs in run_tasks(run_seed, _balanced(tasks, jobs), jobs, progress) for run in runs
+    ]
+    by_controller = {
+        it.label: [run for run in done if run.controller == it.label] for it in recipes
+    }
+    if not any(run.pair_slots for run in done):
         _log.warning("No pair formed: check the traffic, mobility.warmup_s and the [links] keys.")
         if scenario.links.kind == "v2i" and len(places_m := load_trajectories(scenario).samples):
             spans = (f"{it.min():.0f} to {it.max():.0f}" for it in places_m[:, [X, Y]].T)
             _log.warning("[[sites]] must be heard from the traffic, at x %s and y %s m.", *spans)
 
-    by_controller = {runs[0].controller: list(runs) for runs in zip(*by_seed, strict=True)}
     results = Results(scenario, by_controller, reference, recordings)
     for note in results.notes:
         _log.warning("%s", note)
@@ -99,6 +104,20 @@ def run(
 ) -> Results:
     """Run one controller. The options are those of `compare`."""
     return compare(scenario, [controller], seeds=seeds, **options)
+
+
+def _balanced(tasks: list[Task], jobs: int) -> list[Task]:
+    """The seeds of a last, part-filled round share their controllers out among the idle workers."""
+    last = len(tasks) % jobs
+    if len(tasks) == 1 or not last:
+        return tasks
+    count = len(tasks[0].recipes)
+    size = -(-count // (jobs // last))
+    return tasks[:-last] + [
+        replace(task, recipes=task.recipes[first : first + size], first_place=first)
+        for task in tasks[-last:]
+        for first in range(0, count, size)
+    ]
 
 
 def check_counts(scenario: Scenario, seeds: int, jobs: int) -> None:

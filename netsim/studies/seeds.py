@@ -37,6 +37,7 @@ class Task:
     processes: Sequence[Process] = ()
     record: Mapping[str, Path] = field(default_factory=dict)  # the folder for each kind's parts
     trajectories: Trajectories | None = None  # where they are the same for every seed
+    first_place: int = 0  # of its first recipe, among the comparison's
 
 
 class _Stopwatch:
@@ -78,7 +79,7 @@ class _Entrant:
             simulator.env.process(process(simulator))
         self._parts = []
         for kind, folder in task.record.items():
-            self._parts.append(Parts(folder, kind, place, label, task.seed))
+            self._parts.append(Parts(folder, kind, task.first_place + place, label, task.seed))
             RECORDERS[kind](self.driver, self._parts[-1].add)
         self.spent_s = watch.lap_s()
 
