@@ -57,15 +57,17 @@ def test_intervals_are_students_and_differences_are_paired():
 
 
 def test_results_do_not_depend_on_jobs_or_company():
-    together = netsim.compare("highway", overrides=SHORT, seeds=2)
+    together = netsim.compare(
+        "highway", ["exhaustive", "itd3", "fusion", "ekf"], overrides=SHORT, seeds=3
+    )
     parallel = netsim.compare(
-        "highway", list(together.runs)[::-1], overrides=SHORT, seeds=2, jobs=2
+        "highway", list(together.runs)[::-1], overrides=SHORT, seeds=3, jobs=2
     )
     for name in together.runs:
         alone = netsim.run("highway", name, overrides=SHORT | {"seed": 2})
         assert per_seed(parallel, name) == per_seed(together, name)
-        assert per_seed(alone, name) == {k: v[1:] for k, v in per_seed(together, name).items()}
-    assert len(set(per_seed(together, "ekf")["spectral_efficiency_bps_hz"])) == 2
+        assert per_seed(alone, name) == {k: v[1:2] for k, v in per_seed(together, name).items()}
+    assert len(set(per_seed(together, "ekf")["spectral_efficiency_bps_hz"])) == 3
 
 
 def test_every_controller_meets_the_same_pairs_and_the_sweep_is_slowest():
