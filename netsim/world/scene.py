@@ -13,6 +13,7 @@ from netsim.world.nodes import Nodes
 
 CORRIDOR_M = 20.0  # a screen further than this from a path takes under 0.02 dB from it
 _TOLERANCE_S = 1e-9
+_BATCH = 8  # screens that the widest vector instructions take at once
 
 POSE = np.dtype(
     [
@@ -34,6 +35,7 @@ class Scene(NamedTuple):
     poses: Array  # (knot, vehicle) of POSE
     along_m: Array  # (vehicle,), rising: the place on that axis in mid-chunk
     reach_m: float  # how far along it from a path's ends a blocker can be
+    screens: Array  # scratch for `transmission`: (5, vehicles and a batch more)
 
 
 def build_scene(nodes: Nodes, first_frame: int) -> Scene:
@@ -44,8 +46,9 @@ def build_scene(nodes: Nodes, first_frame: int) -> Scene:
         & (trajectories.last_s >= times_s[0] - _TOLERANCE_S)
     )
     poses = np.empty((CHUNK_KNOTS, len(tracks)), POSE)
+    screens = np.ones((5, len(tracks) + _BATCH))
     if not len(tracks):
-        return Scene(tracks, poses, np.empty(0), 0.0)
+        return Scene(tracks, poses, np.empty(0), 0.0, screens)
     motion = (trajectories.offsets, trajectories.samples, trajectories.size_m, nodes.equipment)
     _fill(*motion, tracks, times_s[CHUNK_FRAMES // 2 :][:1], poses)
     axis = "x_m" if np.ptp(poses[0]["x_m"]) >= np.ptp(poses[0]["y_m"]) else "y_m"
@@ -54,7 +57,7 @@ def build_scene(nodes: Nodes, first_frame: int) -> Scene:
     along_m = poses[axis][CHUNK_FRAMES // 2].copy()
     drift_m = abs(poses[axis] - along_m).max()
     reach_m = CORRIDOR_M + poses[0]["length_m"].max() + 2 * drift_m
-    return Scene(tracks, poses, along_m, float(reach_m))
+    return Scene(tracks, poses, along_m, float(reach_m), screens)
 
 
 @kernel
@@ -118,24 +121,27 @@ def transmission(
     while last + 1 < len(poses) and scene.along_m[last + 1] <= high_m:
         last += 1
 
-    share = 1.0
+    screens, count = scene.screens, 0
+    before_m, aside_m, width_m, height_m = screens[0], screens[1], screens[2], screens[3]
     for vehicle in range(first, last + 1):
         body = poses[vehicle]
         x_m, y_m = body.x_m - a.x_m, body.y_m - a.y_m
-        before_m, aside_m = x_m * east + y_m * north, y_m * east - x_m * north
-        if not (0 < before_m < length_m and body.on_road) or vehicle in (one, other):
-            continue
-        width_m = body.length_m * abs(body.sin * east - body.cos * north)
-        width_m += body.width_m * abs(body.cos * east + body.sin * north)
-        if abs(aside_m) < CORRIDOR_M + width_m / 2 and body.site < 0:
-            share *= screen_transmission(
-                wavelength_m,
-                before_m,
-                length_m - before_m,
-                (a.antenna_m, b.antenna_m),
-                aside_m,
-                (width_m, body.height_m),
-            )
-            if share < floor:
-                return floor
-    return share
+        before, aside = x_m * east + y_m * north, y_m * east - x_m * north
+        width = body.length_m * abs(body.sin * east - body.cos * north)
+        width += body.width_m * abs(body.cos * east + body.sin * north)
+        before_m[count], aside_m[count] = before, aside
+        width_m[count], height_m[count] = width, body.height_m
+        stands = body.on_road & (body.site < 0) & (vehicle != one) & (vehicle != other)
+        count += stands & (before > 0) & (before < length_m) & (abs(aside) < CORRIDOR_M + width / 2)
+
+    # Whole batches, in a loop without branches, so that the compiler vectorises it.
+    shares, heights_m = screens[4], (a.antenna_m, b.antenna_m)
+    for it in range(-(-count // _BATCH) * _BATCH):
+        after_m, size_m = length_m - before_m[it], (width_m[it], height_m[it])
+        shares[it] = screen_transmission(
+            wavelength_m, before_m[it], after_m, heights_m, aside_m[it], size_m
+        )
+    share = 1.0
+    for it in range(count):
+        share *= shares[it]
+    return max(share, floor)
