@@ -1,6 +1,5 @@
 """The results of controllers on seeds."""
 
-import json
 import platform
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -137,9 +136,6 @@ class Results:
     def scan(self, kind: str) -> pl.LazyFrame:
         """A table that was recorded: `beams`, `slots` or `log`."""
         return self.recordings.scan(kind)
-
-    def to_json(self) -> str:
-        return json.dumps(self.summary, indent=2, allow_nan=False)
 
     def _requirement(self) -> dict[str, Any] | None:
         if (name := self.scenario.packets.requirement) is None:
