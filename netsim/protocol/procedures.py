@@ -113,20 +113,23 @@ class Procedures:
         return self._with_access(ticket, plan, self._book)
 
     def _with_access(self, ticket: int, plan: Plan, stage: _Stage) -> ProcessGenerator:
-        """Hold back links that lack access, for as long as two attempts at it may take."""
-        for _ in range(self._patience_slots if self._nodes.cells else 0):
+        if not self._nodes.cells:
+            return stage(ticket, plan)
+        return self._hold_back(ticket, plan, stage)
+
+    def _hold_back(self, ticket: int, plan: Plan, stage: _Stage) -> ProcessGenerator:
+        """Links that lack access wait, for as long as two attempts at it may take."""
+        for _ in range(self._patience_slots):
             outside = self.new_ticket()
             inside, waiting, _ = probing.split(self._state, ticket, probing.OUTSIDE, outside)
             if not waiting:
-                break
+                yield from stage(ticket, plan) if inside else ()
+                return
             if inside:
                 self._env.process(stage(ticket, plan))
             ticket = outside
             yield self._links.until(self._links.now_ns // SLOT_NS + 1)
-        if self._nodes.cells:
-            yield from self._branch(ticket, plan, probing.OUTSIDE, self._stop, stage)
-        else:
-            yield from stage(ticket, plan)
+        yield from self._branch(ticket, plan, probing.OUTSIDE, self._stop, stage)
 
     def _book(self, ticket: int, plan: Plan) -> ProcessGenerator:
         step, links = plan.steps[0], self._links

@@ -40,6 +40,13 @@ class _Meter(NamedTuple):
     path: Array  # scratch: one PATH
 
 
+class _EventA3(NamedTuple):
+    fresh: float  # the filter's weight on a new measurement
+    hysteresis_db: float
+    time_to_trigger_ms: int
+    detection_db: float
+
+
 class Attachment(Seating):
     def __init__(
         self,
@@ -51,7 +58,14 @@ class Attachment(Seating):
         slots: int,
     ) -> None:
         super().__init__(scenario, nodes, seed, seats, slots)
-        self._handover, self._buildings = scenario.handover, buildings
+        rules, self._buildings = scenario.handover, buildings
+        self._period_ms = rules.period_ms
+        self._a3 = _EventA3(
+            0.5 ** (rules.filter_coefficient / 4),  # TS 38.331 5.5.3.2
+            rules.hysteresis_db,
+            rules.time_to_trigger_ms,
+            scenario.radio.detection_db,
+        )
         self._mirrors = None
         if scenario.channel.paths == "geometric" and scenario.channel.nlos_paths[1]:
             mirrors = Mirrors.of(scenario, buildings)
@@ -91,32 +105,23 @@ class Attachment(Seating):
         return levels_db
 
     def _hand_over(self, scene: Scene, first_slot: int, seats: Array) -> None:
-        pairs, rules = self._pairs, self._handover
-        users, fresh = seats // 2, 0.5 ** (rules.filter_coefficient / 4)  # TS 38.331 5.5.3.2
+        pairs, period_ms = self._pairs, self._period_ms
         vehicles, serving = pairs["vehicle"][seats, 1], pairs["cell"][seats]
-        staying, everyone = np.ones(len(seats), bool), np.arange(len(seats))
-        levels_db, since = self._levels_db[users], self._since[users]
-        first = first_slot + -first_slot % rules.period_ms
-        for slot in range(first, first_slot + CHUNK_SLOTS, rules.period_ms):
+        users, wanted = seats // 2, np.empty(len(seats), int)
+        first = first_slot + -first_slot % period_ms
+        for slot in range(first, first_slot + CHUNK_SLOTS, period_ms):
             now_db = self._measured_db(scene, slot, vehicles)
-            known = np.isfinite(levels_db)
-            blended_db = (1 - fresh) * np.where(known, levels_db, 0) + fresh * now_db
-            levels_db = np.where(known, blended_db, now_db)
-            better = levels_db > levels_db[everyone, serving, None] + rules.hysteresis_db
-            better &= levels_db >= self._radio.detection_db
-            since = np.where(better, np.minimum(since, slot), np.inf)
-            due = since <= slot - rules.time_to_trigger_ms
-            lost = np.isinf(now_db.max(axis=1))
-            staying &= pairs["end_slot"][seats] > slot + 1
-            for place in np.flatnonzero(staying & (lost | due.any(axis=1))).tolist():
-                old = pairs[seats[place]].copy()
-                pairs["end_slot"][seats[place]], staying[place] = slot + 1, False
-                if not lost[place]:
-                    cell = int(np.where(due[place], levels_db[place], -np.inf).argmax())
-                    span = (slot + 1, int(old["end_slot"]))
-                    self._link(scene, seats[place] ^ 1, cell, vehicles[place], span, old["flow"])
-                    serving[place], since[place] = cell, np.inf
-        self._levels_db[users], self._since[users] = levels_db, since
+            _judge(wanted, self._levels_db, self._since, self._a3, now_db, users, serving, slot)
+            for place in (wanted != serving).nonzero()[0].tolist():
+                seat, cell = seats[place], int(wanted[place])
+                span = (slot + 1, int(pairs["end_slot"][seat]))
+                if span[0] < span[1]:  # or it has ended, perhaps by an earlier handover
+                    pairs["end_slot"][seat] = slot + 1
+                    if cell >= 0:
+                        self._link(
+                            scene, seat ^ 1, cell, vehicles[place], span, pairs["flow"][seat]
+                        )
+                        serving[place], self._since[users[place]] = cell, np.inf
 
     def _attach(self, scene: Scene, first_slot: int) -> None:
         users = np.flatnonzero((self._pairs["link"].reshape(-1, 2) < 0).all(axis=1)).tolist()[::-1]
@@ -143,6 +148,35 @@ class Attachment(Seating):
         # Every cell sends in the first half of a slot.
         self._form(seat, span, scene.tracks[places], places, channel, 0, distance_m)
         self._pairs["cell"][seat], self._pairs["flow"][seat] = cell, flow
+
+
+@kernel
+def _judge(
+    wanted: Array,
+    levels_db: Array,
+    since: Array,
+    rules: _EventA3,
+    now_db: Array,
+    users: Array,
+    serving: Array,
+    slot: int,
+) -> None:
+    """Filter a measurement, and name each user's cell from now on, or -1 if none is in range."""
+    for place in range(len(users)):
+        filtered_db, held_since, in_range = levels_db[users[place]], since[users[place]], False
+        for cell in range(len(filtered_db)):
+            level_db = now_db[place, cell]
+            in_range |= level_db > -math.inf
+            if filtered_db[cell] > -math.inf:
+                level_db = (1 - rules.fresh) * filtered_db[cell] + rules.fresh * level_db
+            filtered_db[cell] = level_db
+        wanted[place], best_db = serving[place] if in_range else -1, -math.inf
+        for cell, level_db in enumerate(filtered_db):
+            better = level_db > filtered_db[serving[place]] + rules.hysteresis_db
+            better &= level_db >= rules.detection_db
+            held_since[cell] = min(held_since[cell], slot) if better else math.inf
+            if held_since[cell] <= slot - rules.time_to_trigger_ms and level_db > best_db:
+                wanted[place], best_db = cell, level_db
 
 
 @kernel
