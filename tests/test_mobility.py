@@ -107,6 +107,14 @@ def test_nothing_is_written_beside_the_users_files(config, monkeypatch, started)
     assert started and all(process.poll() is not None for process in started)
 
 
+def test_a_folder_may_have_a_comma_in_its_name(config, tmp_path, monkeypatch):
+    plain = load(config)
+    copy = shutil.copytree(config.parent, tmp_path / "Roads, old" / "first")
+    monkeypatch.setenv("NETSIM_CACHE_DIR", str(tmp_path / "another cache"))
+    assert np.array_equal(load(copy / config.name).samples, plain.samples)
+    assert {it.name for it in copy.iterdir()} == {it.name for it in config.parent.iterdir()}
+
+
 def test_the_cache_goes_by_content(config, started, tmp_path):
     def runs_sumo(*arguments, **overrides):
         started.clear()

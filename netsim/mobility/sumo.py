@@ -31,7 +31,11 @@ def sumo_version() -> str:
 def resolve_config(config: Path, scratch: Path) -> Path:
     """Have SUMO rewrite a configuration with full option names, and paths valid from `scratch`."""
     resolved = scratch / "resolved.sumocfg"
-    options = {"configuration-file": str(config), "save-configuration": str(resolved)}
+    reached = config
+    if folder := next((it for it in config.parents if "," in it.name), None):
+        (scratch / "folder").symlink_to(folder)  # SUMO would split the path at its comma
+        reached = scratch / "folder" / config.relative_to(folder)
+    options = {"configuration-file": str(reached), "save-configuration": str(resolved)}
     with _process(options, scratch) as sumo:
         if sumo.wait() != 0 or not resolved.exists():
             raise _failure(str(config), scratch)
