@@ -11,6 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
+from netsim.defaults import DQN_STEPS
 from netsim.learning.policies.dqn_settings import DqnSettings, frugal_schedules
 from netsim.learning.training.dqn import check_macs, learn
 from netsim.transfer import adapting
@@ -31,7 +32,7 @@ def work(network, site):
     """One that never gets there counts with ten times what it spent."""
     route = site.training
     enough = adapting.GOOD_ENOUGH * route.best_reward
-    last = learn(network, route, adapting.STEPS, site.seed, enough)[-1]
+    last = learn(network, route, DQN_STEPS, site.seed, enough)[-1]
     return (last.macs + check_macs(network, route)) * (1 if last.reward >= enough else 10)
 
 
@@ -64,7 +65,7 @@ def main(learner, city=None):
         start = DqnSettings().model_dump(include=set(shape)) | scratch
         search(sites, start, shape | SCHEDULE, lambda at, it: adapting.blank_network(sites[at], it))
     else:
-        donors = [adapting.train_fully(it, {}, adapting.STEPS // 2).network for it in lenders]
+        donors = [adapting.train_fully(it, {}, DQN_STEPS // 2).network for it in lenders]
         search(
             sites, fine_tuning, SCHEDULE, lambda at, it: adapting.borrowed_network(donors[at], it)
         )

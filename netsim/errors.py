@@ -4,6 +4,9 @@ import traceback
 from collections.abc import Iterable
 from difflib import get_close_matches
 from pathlib import Path
+from types import FrameType
+
+_PACKAGE = Path(__file__).parent
 
 
 class InputError(ValueError):
@@ -28,8 +31,13 @@ def suggest(word: str, known: Iterable[str]) -> str:
 def own_traceback(error: BaseException) -> str:
     """An error's traceback from the first frame of users' code, or just its message if none."""
     frames = error.__traceback__
-    while frames and Path(frames.tb_frame.f_code.co_filename).is_relative_to(Path(__file__).parent):
+    while frames and _is_ours(frames.tb_frame):
         frames = frames.tb_next
     if frames is None and isinstance(error, InputError):
         return str(error)
     return "".join(traceback.format_exception(type(error), error, frames)).rstrip()
+
+
+def _is_ours(frame: FrameType) -> bool:
+    """By its module's file, since a dataclass's constructor has none of its own."""
+    return Path(frame.f_globals.get("__file__") or "").is_relative_to(_PACKAGE)

@@ -2,9 +2,10 @@
 
 import inspect
 import logging
+import posixpath
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from functools import partial
 from pathlib import Path
@@ -117,11 +118,12 @@ def controller_names() -> list[str]:
 def scenario_recipes(scenario: Scenario) -> list[Recipe]:
     """The controllers that `compare` runs unless told otherwise."""
     if scenario.compare is not None:
-        return [find_recipe(name, scenario) for name in dict.fromkeys(scenario.compare)]
+        labels = _short_labels(list(dict.fromkeys(scenario.compare)), scenario)
+        return [replace(find_recipe(it, scenario), label=label) for it, label in labels.items()]
     recipes = []
     known = controller_names()
-    labels = [name for name, it in scenario.controllers.items() if "use" in it or name in known]
-    for name in dict.fromkeys([*DEFAULT_COMPARISON, *labels]):
+    own = [name for name, it in scenario.controllers.items() if "use" in it or name in known]
+    for name in dict.fromkeys([*DEFAULT_COMPARISON, *own]):
         try:
             recipes.append(find_recipe(name, scenario))
         except UnfitError as error:
@@ -139,11 +141,35 @@ def label_of(name: ControllerName) -> str:
     return name.__name__
 
 
+def _short_labels(names: list[str], scenario: Scenario) -> dict[str, str]:
+    """Loading made paths absolute. Each goes by its table or its last part, if that is unique."""
+    short = [_table_by_path(it, scenario) or Path(it).name for it in names]
+    taken = [*short, *controller_names(), *(it for it in scenario.controllers if it not in short)]
+    return {
+        name: label if taken.count(label) == 1 else name
+        for name, label in zip(names, short, strict=True)
+    }
+
+
+def _table_by_path(name: str, scenario: Scenario) -> str | None:
+    """The table that names a controller's file or folder by the end of its path."""
+    found = [
+        key
+        for key, table in scenario.controllers.items()
+        if re.search("[:/]", key)
+        and "use" not in table
+        and Path(name).as_posix().endswith("/" + re.sub(r"^([.~]+/)+", "", posixpath.normpath(key)))
+    ]
+    return max(found, key=len, default=None)
+
+
 def table_of(label: str, scenario: Scenario) -> str:
     """The scenario's table for a label. `file.py:Class` may leave out the file."""
+    if label in scenario.controllers:
+        return label
     short = label.rpartition(":")[2]
-    plain = label not in scenario.controllers and "use" not in scenario.controllers.get(short, {})
-    return short if plain else label
+    taken = "use" in scenario.controllers.get(short, {})
+    return _table_by_path(label, scenario) or (label if taken else short)
 
 
 def refuse_idle_tables(recipes: Sequence[Recipe], scenario: Scenario) -> None:
@@ -152,9 +178,11 @@ def refuse_idle_tables(recipes: Sequence[Recipe], scenario: Scenario) -> None:
         return
     labels = [recipe.label for recipe in recipes]
     known = [*controller_names(), *labels, *(label.rpartition(":")[2] for label in labels)]
+    known += [table_of(label, scenario) for label in labels]
     for name, table in scenario.controllers.items():
         # One for a class or a file may be meant for another run, unless it is nearly one of these.
-        for_later = re.match(r"[A-Z]|.*[:/]", name) and not get_close_matches(name, known, 1, 0.85)
+        nearly = get_close_matches(name.lower(), [it.lower() for it in known], 1, 0.85)
+        for_later = re.match(r"[A-Z]|.*[:/]", name) and not nearly
         if "use" not in table and name not in known and not for_later:
             raise InputError(
                 f'controllers.{name} is for no controller in this run; give it use = "NAME", '

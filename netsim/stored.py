@@ -32,6 +32,5 @@ def checked(kind: type[_Stored], options: Mapping[str, Any], what: str) -> _Stor
         return kind(**options)
     except ValidationError as error:
         first = error.errors()[0]
-        raise InputError(
-            f"option {first['loc'][0] if first['loc'] else ''}: {first['msg']}"
-        ) from None
+        where = f"option {first['loc'][0]}: " if first["loc"] else ""
+        raise InputError(where + first["msg"].removeprefix("Value error, ")) from None

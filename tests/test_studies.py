@@ -8,6 +8,7 @@ import subprocess
 import sys
 import time
 
+import polars as pl
 import pytest
 from pytest import approx
 
@@ -219,3 +220,48 @@ def test_a_stopped_run_takes_sumo_and_its_workers_with_it(tmp_path, jobs, stop):
         errors = process.communicate()[1]  # which waits for every process that holds the pipe
     assert (process.returncode, "Traceback" in errors) == (128 + stop, False)
     assert list(tmp_path.iterdir()) == []
+
+
+BRIEF = {"duration_s": 0.3, "links.max_pairs": 3}
+
+
+def test_overwriting_spares_a_users_file_with_a_recordings_name(tmp_path):
+    pl.DataFrame({"time_s": [0]}).write_parquet(tmp_path / "log.parquet")
+    with pytest.raises(netsim.InputError, match="netsim did not write"):
+        netsim.run("highway", "ekf", overrides=BRIEF, out=tmp_path, overwrite=True)
+    assert [it.name for it in tmp_path.iterdir()] == ["log.parquet"]
+
+
+def test_loaded_results_keep_their_recordings(tmp_path):
+    first = netsim.run("highway", "ekf", overrides=BRIEF, record=["slots"], out=tmp_path)
+    netsim.save(netsim.load_results(tmp_path).at(), tmp_path, overwrite=True)
+    again = netsim.load_results(tmp_path).at().scan("slots").collect()
+    assert len(again) and again.equals(first.scan("slots").collect())
+
+
+@pytest.mark.parametrize("file", ["my.py", "./my.py", "sub/../my.py", "sub/my.py"])
+def test_a_compared_file_keeps_its_name_and_its_table(tmp_path, file):
+    (tmp_path / "sub").mkdir()
+    netsim.new_controller(tmp_path / file)
+    name, scenario = f"{file}:MyController", tmp_path / "s.toml"
+    text = f'compare = ["{name}"]\n[controllers."{name}"]\n'
+    scenario.write_text(text + "level = 3")
+    assert list(netsim.compare(scenario, overrides=BRIEF, seeds=1).runs) == [name]
+    scenario.write_text(text + "nonsense = 3")
+    with pytest.raises(netsim.InputError, match="no parameter 'nonsense'"):
+        netsim.compare(scenario, overrides=BRIEF, seeds=1)
+
+
+@pytest.mark.parametrize(
+    ("key", "value", "message"),
+    [
+        ("EKF.margin", 1, "Did you mean 'ekf'"),
+        ("ekf.uplink", "False", "must be true or false"),
+        ("ekf.ssb_period_ms", 0, "must be one of"),
+        ("ekf.margin", -1, "margin"),
+    ],
+)
+def test_a_built_ins_bad_parameters_are_refused_plainly(key, value, message):
+    with pytest.raises(netsim.InputError, match=message) as refusal:
+        netsim.run("highway", "ekf", overrides={f"controllers.{key}": value})
+    assert "Traceback" not in str(refusal.value)

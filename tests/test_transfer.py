@@ -144,7 +144,7 @@ def test_any_beams_and_any_route():
 
 
 def test_sites_in_a_city(tmp_path, monkeypatch):
-    monkeypatch.setattr(transfer, "STEPS", 12_000)
+    monkeypatch.setattr(transfer, "DQN_STEPS", 12_000)
     (tmp_path / "c.sumocfg").write_text(
         f'<configuration><net-file value="{ROOT}/sumo/city.net.xml"/>'
         f'<additional-files value="{ROOT}/sumo/city.poly.xml"/></configuration>'
@@ -184,7 +184,7 @@ def test_train_makes_a_dqn(tmp_path):
 
 
 def test_the_quick_reproduction(netsim_here, tmp_path, monkeypatch):
-    monkeypatch.setattr(transfer, "STEPS", 16_000)
+    monkeypatch.setattr(transfer, "DQN_STEPS", 16_000)
     monkeypatch.setattr(transfer, "SHAKEN_SITES", 15)
     done = netsim_here("reproduce transfer --quick --json --sites=3 --jobs 1 --out .")
     summary = json.loads(done.stdout)

@@ -9,7 +9,6 @@ from typing import Annotated, Any
 import typer
 
 RUNS = Path("runs")
-WATTS = 15.0
 
 Set = Annotated[
     list[str] | None,

@@ -4,12 +4,14 @@ import json
 import shlex
 import sys
 from contextlib import redirect_stdout
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from netsim.cli.common import RUNS, Json, Overwrite, Set, command_group, show, tell
+from netsim.errors import InputError
 
 app = command_group("")
 new = command_group("Write a file to start from.")
@@ -40,6 +42,8 @@ def check(
     if path.suffix.lower() == ".toml" and path.is_file() and "scenario" in read_toml(path):
         from netsim.studies.sweeps.plans import read_plan
 
+        if overrides:
+            raise InputError("a study takes no --set; give the key one value under [grid]")
         size = read_plan(path).size
         show(size, "{points} points, {runs} runs".format(**size), as_json)
     elif path.suffix.lower() == ".toml" or name in bundled_scenarios():
@@ -49,6 +53,8 @@ def check(
 
         keys = {"name": path.stem, f"mobility.{traffic_key(path)}": path}
         _check_scenario(scenario, keys | overrides, figure, overwrite, as_json)
+    elif (near := get_close_matches(name, bundled_scenarios(), 1, 0.8)) and not path.exists():
+        raise InputError(f"no scenario '{name}'. Did you mean '{near[0]}'?")
     else:
         _check_controller(name, scenario, overrides, as_json)
 

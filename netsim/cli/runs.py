@@ -93,7 +93,7 @@ def train(
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Start anew in DIR.")] = False,
     as_json: Json = False,
 ) -> None:
-    """Train an agent. The same command again, without --overwrite, resumes it."""
+    """Train an agent. For ippo and itd3, the same command again resumes it."""
     from netsim.scenario.loading import parse_overrides
     from netsim.studies import training
 
@@ -150,9 +150,11 @@ def replay(
             baseline=baseline,
             overrides=parse_overrides(assignments or []),
         )
-    show(summary, replay_table(summary), as_json)
-    if out:
-        saving.save_summary(summary, out, overwrite)
+    try:
+        show(summary, replay_table(summary), as_json)
+    finally:
+        if out:
+            saving.save_summary(summary, out, overwrite)
 
 
 @app.command("list")
@@ -190,9 +192,11 @@ def _simulate(
         saving.check_folder(out, overwrite)
     with redirect_stdout(sys.stderr if as_json else sys.stdout):  # controllers may print
         results = comparing.compare(scenario, jobs=job_count(jobs), progress=True, **options)
-    _show(results, as_json)
-    folder = out or saving.new_folder(RUNS, scenario.name)
-    saving.save(results, folder, overwrite=overwrite)
+    try:
+        _show(results, as_json)
+    finally:  # a closed pipe must not lose the run
+        folder = out or saving.new_folder(RUNS, scenario.name)
+        saving.save(results, folder, overwrite=overwrite)
     tell(f"Results are in {folder}", as_json)
 
 

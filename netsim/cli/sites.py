@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from netsim.cli.common import (
-    WATTS,
     Json,
     Options,
     Overwrite,
@@ -16,6 +15,7 @@ from netsim.cli.common import (
     command_group,
     show,
 )
+from netsim.defaults import DQN_STEPS, WATTS
 
 if TYPE_CHECKING:
     from netsim.studies.sites import SiteSource
@@ -36,7 +36,6 @@ Gnb = Annotated[
 ]
 Steps = Annotated[int, typer.Option(metavar="N", help="200 make an episode.")]
 Figure = Annotated[Path | None, typer.Option(metavar="FILE", help="Draw it, as .png or .pdf.")]
-_STEPS = 32_000
 
 
 @app.command()
@@ -49,7 +48,7 @@ def add(
     cloud: Cloud = None,
     gnb: Gnb = None,
     assignments: Set = None,
-    steps: Steps = _STEPS,
+    steps: Steps = DQN_STEPS,
     preset: Preset = "default",
     options: Options = None,
     watts: Watts = WATTS,
@@ -81,7 +80,7 @@ def adapt(
     donors: Annotated[
         int, typer.Option("--donors", "-k", metavar="K", help="Try the K nearest.")
     ] = 1,
-    steps: Steps = _STEPS,
+    steps: Steps = DQN_STEPS,
     watts: Watts = WATTS,
     as_json: Json = False,
 ) -> None:

@@ -9,7 +9,6 @@ import typer
 
 from netsim.cli.common import (
     RUNS,
-    WATTS,
     Jobs,
     Json,
     Out,
@@ -21,6 +20,7 @@ from netsim.cli.common import (
     show,
     tell,
 )
+from netsim.defaults import WATTS
 
 app = command_group("")
 reproduce = command_group("Redraw a paper's figures, and set its numbers beside ours.")
@@ -129,7 +129,9 @@ def transfer(
         watts=watts,
         progress=True,
     )
-    show(study.summary, study_report(study.summary), as_json)
-    folder = out or saving.new_folder(RUNS, "transfer")
-    study.save(folder, overwrite=overwrite)
+    try:
+        show(study.summary, study_report(study.summary), as_json)
+    finally:
+        folder = out or saving.new_folder(RUNS, "transfer")
+        study.save(folder, overwrite=overwrite)
     tell(f"Results are in {folder}", as_json)

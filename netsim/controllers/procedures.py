@@ -106,6 +106,9 @@ class Step:
             raise InputError("a Step takes Beams, such as Level(3), Neighbours() or Listed()")
         if self.ssb_period_ms not in (None, *SSB_PERIODS_MS):
             raise InputError(f"ssb_period_ms must be one of {SSB_PERIODS_MS}")
+        for name in ("use_strongest", "uplink"):
+            if getattr(self, name) not in (True, False):
+                raise InputError(f"{name} must be true or false, not {getattr(self, name)!r}")
         if self.uplink and self.ssb_period_ms:
             raise InputError("only the lead sends SSBs, so an uplink step has no ssb_period_ms")
 

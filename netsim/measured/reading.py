@@ -9,6 +9,7 @@ import numpy as np
 from netsim.compiled import Array
 from netsim.controllers.measurements import Measurements
 from netsim.errors import InputError
+from netsim.folders import expand_home
 from netsim.mobility import projections
 from netsim.mobility.files import read_array, text_blocks
 from netsim.mobility.tables import Table, read_tables
@@ -27,7 +28,7 @@ _BEAM = re.compile(r"(?:power|pwr|beam|rsrp)_?(dbm?_)?(\d+)(_dbm?)?")
 
 
 def read_measurements(source: str | Path) -> Measurements:
-    path = Path(source)
+    path = expand_home(source)
     if path.is_file():
         return _from_table(path)
     if not path.is_dir():

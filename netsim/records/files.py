@@ -14,6 +14,7 @@ from netsim.errors import InputError
 from netsim.folders import expand_home
 from netsim.records.alignments import Alignment
 from netsim.records.film import Film
+from netsim.records.recordings import Recordings
 from netsim.records.results import Results, Run
 from netsim.records.slots import Timeline
 from netsim.records.study import Failure, Point, StudyResults
@@ -136,6 +137,7 @@ def load_results(folder: str | Path) -> StudyResults:
         ):
             resolved = Scenario.model_validate(json.loads(scenario))
             points.append(Point(json.loads(keys), resolved, list(map(run_of, runs))))
-        return StudyResults(points=points, **json.loads(notes["netsim"]))
+        recordings = Recordings.saved_in(path.parent.absolute())
+        return StudyResults(points=points, recordings=recordings, **json.loads(notes["netsim"]))
     except (OSError, KeyError, TypeError, ValueError, pl.exceptions.PolarsError) as error:
         raise InputError(f"{path}: cannot be read as netsim's results: {error}") from None

@@ -3,6 +3,7 @@
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Self
 
 import polars as pl
 
@@ -12,6 +13,14 @@ KINDS = ("beams", "slots", "log")
 FORMAT = 1
 _PART_BYTES = 16_000_000
 _scanned: set[object] = set()  # folders that a lazy table may yet read, kept until exit
+
+
+def is_recording(path: Path) -> bool:
+    try:
+        with path.open("rb") as file:
+            return "netsim_format" in pl.read_parquet_metadata(file)
+    except (OSError, pl.exceptions.PolarsError):
+        return False
 
 
 class Recordings:
@@ -24,6 +33,12 @@ class Recordings:
         self._scratch = tempfile.TemporaryDirectory(prefix="netsim-") if kinds else None
         self.folders = dict.fromkeys(kinds, Path(self._scratch.name)) if self._scratch else {}
 
+    @classmethod
+    def saved_in(cls, folder: Path) -> Self:
+        found = cls()
+        found.folders = {it: folder for it in KINDS if is_recording(folder / f"{it}.parquet")}
+        return found
+
     def scan(self, kind: str) -> pl.LazyFrame:
         if kind not in self.folders:
             raise InputError(f"'{kind}' was not recorded; pass record=['{kind}']")
@@ -31,7 +46,8 @@ class Recordings:
         return self._parts(kind)
 
     def _parts(self, kind: str) -> pl.LazyFrame:
-        return pl.scan_parquet(sorted(self.folders[kind].glob(f"{kind}-*")), glob=False)
+        pattern = f"{kind}-*" if self._scratch else f"{kind}.parquet"
+        return pl.scan_parquet(sorted(self.folders[kind].glob(pattern)), glob=False)
 
     def write(self, folder: Path) -> None:
         for kind in self.folders:

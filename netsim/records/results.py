@@ -15,11 +15,12 @@ from netsim.records.metrics import BUILT_IN_METRICS
 from netsim.records.packets import BIN_M, DELIVERED, MADE, verdict
 from netsim.records.recordings import Recordings
 from netsim.records.slots import Timeline
-from netsim.records.statistics import estimate, paired_difference
+from netsim.records.statistics import over_seeds
 from netsim.scenario.packets import REQUIREMENTS
 from netsim.scenario.settings import Scenario
 
 SUMMARY_FORMAT = 1
+COSTS = ("pair_slots", "simulate_s", "decide_s", "decisions")
 _PACKAGES = {"netsim": "netsim-beam", "sumo": "eclipse-sumo"} | {
     name: name for name in ("simpy", "numpy", "numba")
 }
@@ -90,10 +91,7 @@ class Results:
                 for name, runs in self.runs.items()
             },
             "timing": {
-                name: {
-                    key: sum(getattr(run, key) for run in runs)
-                    for key in ("pair_slots", "simulate_s", "decide_s", "decisions")
-                }
+                name: {key: sum(getattr(run, key) for run in runs) for key in COSTS}
                 for name, runs in self.runs.items()
             },
         }
@@ -150,6 +148,4 @@ class Results:
         def per_seed(name: str) -> list[float | None]:
             return [run.metrics[metric] for run in self.runs[name]]
 
-        values = per_seed(controller)
-        diff = paired_difference(values, per_seed(self.baseline)) if self.baseline else None
-        return estimate(values) | {"per_seed": values, "diff": diff}
+        return over_seeds(per_seed(controller), per_seed(self.baseline) if self.baseline else None)

@@ -22,3 +22,11 @@ def paired_difference(
 ) -> dict[str, Any]:
     pairs = zip(values, baseline, strict=True)
     return estimate([a - b for a, b in pairs if a is not None and b is not None])
+
+
+def over_seeds(
+    values: list[float | None], baseline: Sequence[float | None] | None
+) -> dict[str, Any]:
+    """One metric of one controller, as a summary has it."""
+    diff = None if baseline is None else paired_difference(values, baseline)
+    return estimate(values) | {"per_seed": values, "diff": diff}

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple, Self
 
@@ -10,12 +10,12 @@ import polars as pl
 
 from netsim.errors import InputError, suggest
 from netsim.records.metrics import BUILT_IN_METRICS
-from netsim.records.results import SUMMARY_FORMAT, Results, Run
+from netsim.records.recordings import Recordings
+from netsim.records.results import COSTS, SUMMARY_FORMAT, Results, Run
 from netsim.scenario.settings import Scenario
 
-_COSTS = ("pair_slots", "simulate_s", "decide_s", "decisions")
 # Those of the table that are neither swept keys nor metrics.
-COLUMNS = ("scenario", "controller", "seed", *_COSTS, "error", "versions", "resolved_scenario")
+COLUMNS = ("scenario", "controller", "seed", *COSTS, "error", "versions", "resolved_scenario")
 
 
 class Failure(NamedTuple):
@@ -36,12 +36,13 @@ class StudyResults:
     points: list[Point]
     baseline: str | None
     versions: dict[str, str]
+    recordings: Recordings = field(default_factory=Recordings)  # only a comparison has any
 
     @classmethod
     def of(cls, results: Results) -> Self:
         name, runs = results.scenario.name, [it for each in results.runs.values() for it in each]
         point = Point({"scenario": name}, results.scenario, list(runs))
-        return cls(name, [point], results.baseline, results.versions)
+        return cls(name, [point], results.baseline, results.versions, results.recordings)
 
     def __repr__(self) -> str:
         return f"<StudyResults of {self.name}: {sum(len(it.runs) for it in self.points)} runs>"
@@ -91,7 +92,7 @@ class StudyResults:
                     runs.setdefault(run.controller, []).append(run)
             baseline = self.baseline if self.baseline in runs else None
             if runs:
-                results = Results(point.scenario, runs, baseline, versions=self.versions)
+                results = Results(point.scenario, runs, baseline, self.recordings, self.versions)
                 found.append((point.keys, results))
         return found
 
@@ -130,7 +131,7 @@ class StudyResults:
             "controller": [run.controller for run in runs],
             "seed": [run.seed for run in runs],
             **{it: _numbers([run and run.metrics.get(it) for run in done]) for it in metrics},
-            **{it: _numbers([run and getattr(run, it) for run in done]) for it in _COSTS},
+            **{it: _numbers([run and getattr(run, it) for run in done]) for it in COSTS},
             "error": pl.Series([getattr(run, "error", None) for run in runs], dtype=pl.String),
             "versions": [json.dumps(self.versions)] * len(runs),
             "resolved_scenario": resolved[point_of],

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from netsim.records.results import Results
 from netsim.records.study import StudyResults, as_word
+from netsim.scenario.section import dotted_keys
 
 
 class Column(NamedTuple):
@@ -96,14 +97,7 @@ def parameter_rows(study: StudyResults) -> Rows:
     for point in study.points:
         keys = point.scenario.resolved()
         unused = () if keys["links"]["kind"] == "v2i" else ("gnb", "access", "handover", "sites")
-        for key, value in _flat(keys).items():
+        for key, value in dotted_keys(keys).items():
             if key.split(".")[0] not in ("format", "compare", *unused) and value not in ([], {}):
                 values.setdefault(key, {})[as_word(value)] = None
     return ["Key", "Value"], [[key, "; ".join(words)] for key, words in values.items()]
-
-
-def _flat(keys: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
-    flat: dict[str, Any] = {}
-    for key, it in keys.items():
-        flat |= _flat(it, f"{prefix}{key}.") if isinstance(it, dict) else {prefix + key: it}
-    return flat

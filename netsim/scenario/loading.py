@@ -61,7 +61,7 @@ def parse_overrides(assignments: Iterable[str]) -> dict[str, Any]:
     for assignment in assignments:
         key, equals, text = (part.strip() for part in assignment.partition("="))
         if not (key and equals):
-            raise InputError(f"--set {assignment}: write KEY=VALUE, as in radio.carrier_ghz=60")
+            raise InputError(f"'{assignment}' needs the form KEY=VALUE")
         try:
             overrides[key] = tomllib.loads(f"value = {text}")["value"]
         except tomllib.TOMLDecodeError:

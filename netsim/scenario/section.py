@@ -1,7 +1,8 @@
 """What every table of a scenario shares."""
 
 import math
-from typing import Annotated, Literal
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, PlainSerializer
 from pydantic.functional_validators import BeforeValidator
@@ -59,3 +60,10 @@ class Section(BaseModel):
             span = getattr(self, key)
             if isinstance(span, tuple) and span[0] > span[1]:
                 raise ValueError(f"{key} must be [lowest, highest], not {list(span)}")
+
+
+def dotted_keys(tables: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
+    flat: dict[str, Any] = {}
+    for key, it in tables.items():
+        flat |= dotted_keys(it, f"{prefix}{key}.") if isinstance(it, dict) else {prefix + key: it}
+    return flat

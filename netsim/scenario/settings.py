@@ -251,11 +251,15 @@ class Scenario(Section):
     metrics: dict[str, str] = Field(default_factory=dict)
     """Your own, each as `name = "file.py:Class"`."""
 
+    @property
+    def site_names(self) -> list[str]:
+        return [site.name or f"site{index}" for index, site in enumerate(self.sites)]
+
     @model_validator(mode="after")
     def _check(self) -> Self:
         if self.links.kind == "v2i" and not self.sites:
             raise ValueError('links.kind = "v2i" needs [[sites]], each with x_m and y_m')
-        names = [site.name or f"site{index}" for index, site in enumerate(self.sites)]
+        names = self.site_names
         if twice := [name for name in names if names.count(name) > 1]:
             raise ValueError(f"two sites are named '{twice[0]}'")
         if self.surroundings.scatterers and self.channel.paths != "geometric":

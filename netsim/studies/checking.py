@@ -75,7 +75,7 @@ def check(
     scenario = load_scenario(scenario, overrides)
     recipe = find_recipe(controller, scenario)
     recipe.make()
-    scenario = load_scenario(scenario, _HARSH)
+    scenario = load_scenario(load_scenario(scenario, _HARSH), overrides)
     traffic = load_trajectories(scenario)
 
     def taped(scenario: Scenario) -> _Tape:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from netsim.errors import InputError
+from netsim.folders import expand_home
 from netsim.learning.policies.models import Model
 from netsim.mobility.sources import load_trajectories, require_files
 from netsim.mobility.trajectories import X, Y
@@ -63,7 +64,7 @@ def compare(
     recordings = Recordings(listed(record))
     require_files(scenario)
     if out is not None:
-        check_folder(Path(out), overwrite)
+        check_folder(expand_home(out), overwrite)
 
     trace = load_trajectories(scenario) if scenario.mobility.trace else None
     tasks = [

@@ -25,6 +25,7 @@ from netsim.learning.training.loop import new_learner, practise
 from netsim.mobility.sources import load_trajectories
 from netsim.reports.curves import learning_figure
 from netsim.scenario.loading import load_scenario
+from netsim.scenario.section import dotted_keys
 from netsim.scenario.settings import Scenario
 from netsim.studies.progress import progress_bar
 from netsim.studies.saving import FILES, check_folder
@@ -58,7 +59,7 @@ def run_course(
     with one_thread():
         learner = new_learner(settings, scenario.seed, _device(device))
         purpose = Purpose.of(scenario, settings)
-        identity = _flat(settings.model_dump(mode="json") | purpose.scenario | {"name": None})
+        identity = dotted_keys(settings.model_dump(mode="json") | purpose.scenario | {"name": None})
         course = _Course(learner, scenario, folder, identity, overwrite)
         course.run(int(steps), progress)
     Model.write(
@@ -76,13 +77,6 @@ def clear(folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for path in (*TRAINING_FILES[:-1], *(f"evaluation/{name}" for name in FILES)):
         (folder / path).unlink(missing_ok=True)
-
-
-def _flat(tables: dict[str, Any]) -> dict[str, Any]:
-    flat: dict[str, Any] = {}
-    for name, it in tables.items():
-        flat |= {f"{name}.{key}": it[key] for key in it} if isinstance(it, dict) else {name: it}
-    return flat
 
 
 def _device(name: str) -> torch.device:

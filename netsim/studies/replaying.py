@@ -11,19 +11,20 @@ from netsim.controllers.builtin.measured import EveryBeam
 from netsim.controllers.interface import KEEP, Setup
 from netsim.controllers.measurements import Measurements
 from netsim.engine.driving import cause_of
-from netsim.errors import ControllerError, InputError
+from netsim.errors import ControllerError, InputError, suggest
 from netsim.learning.policies.models import Model
 from netsim.measured.reading import read_measurements
 from netsim.measured.running import Replay
 from netsim.radio.codebook import Codebook
 from netsim.records.results import SUMMARY_FORMAT, versions
 from netsim.records.slots import MAX_BEAM_LOSS_DB
-from netsim.records.statistics import estimate, paired_difference
+from netsim.records.statistics import over_seeds
 from netsim.registry import (
     MEASURED,
     TRAINED,
     ControllerName,
     Recipe,
+    controller_names,
     find_recipe,
     label_of,
     refuse_idle_tables,
@@ -78,8 +79,7 @@ def replay(
 
     def statistics(label: str, metric: str) -> dict[str, Any]:
         values, base = ([it[metric] for it in scores[name]] for name in (label, reference or label))
-        diff = paired_difference(values, base) if reference else None
-        return estimate(values) | {"per_seed": values, "diff": diff}
+        return over_seeds(list(values), base if reference else None)
 
     about = {
         "source": "" if source is measured else str(source),
@@ -105,6 +105,9 @@ def _recipe(name: ControllerName, scenario: Scenario) -> Recipe:
     use = table.pop("use", name)
     if use in MEASURED:
         return Recipe(label_of(name), MEASURED[use], table)
+    installed = [it for it in controller_names() if it not in TRAINED]
+    if isinstance(use, str) and use.isidentifier() and use not in (*installed, *TRAINED):
+        raise InputError(f"unknown controller '{use}'. {suggest(use, [*MEASURED, *installed])}")
     if use in TRAINED or isinstance((recipe := find_recipe(name, scenario)).use, Model):
         raise InputError(f"'{use}' was trained on the simulator's codebooks, not on measured beams")
     return recipe

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from netsim.errors import InputError
 from netsim.folders import expand_home
 from netsim.records.files import TABLES, load_results, write_results
-from netsim.records.recordings import KINDS
+from netsim.records.recordings import KINDS, is_recording
 from netsim.records.results import Results
 from netsim.records.study import StudyResults
 from netsim.reports.writing import REPORT_FILES, swept_files, write_report
@@ -21,7 +21,8 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 FINISHED = "finished"  # a sweep's stored runs
-RESULT_FILES = (*TABLES, *REPORT_FILES, *(f"{kind}.parquet" for kind in KINDS))
+_RECORDINGS = tuple(f"{kind}.parquet" for kind in KINDS)
+RESULT_FILES = (*TABLES, *REPORT_FILES, *_RECORDINGS)
 FILES = (*RESULT_FILES, f"{FINISHED}/study.json")
 
 
@@ -35,6 +36,9 @@ def check_folder(folder: Path, overwrite: bool, files: Sequence[str] = FILES) ->
         raise InputError(
             f"{folder}: cannot write there ({error.strerror}); choose another"
         ) from None
+    for name in taken:
+        if name in _RECORDINGS and not is_recording(folder / name):  # it may well be an input
+            raise InputError(f"{folder} holds a {name} that netsim did not write; choose another")
     if taken and not overwrite:
         raise InputError(
             f"{folder} already holds {taken[0]}; choose another folder, or pass --overwrite"

@@ -12,7 +12,7 @@ _ROLES = ("time", "id", "x", "y", "longitude", "latitude", "heading")
 
 def new_controller(path: str | Path) -> None:
     """Write a short, working controller named MyController."""
-    path = Path(path)
+    path = expand_home(path)
     if path.suffix != ".py" or path.stem == "netsim":
         raise InputError(f"{path}: name a Python file, such as my.py, and not netsim.py")
     name = "".join(char if char.isalnum() or char in " ._-" else "_" for char in path.name)
@@ -23,19 +23,19 @@ def new_study(path: str | Path) -> None:
     """Write a commented study."""
     if Path(path).suffix != ".toml":
         raise InputError(f"{path}: name a TOML file, such as study.toml")
-    _write(Path(path), _template("study.toml"))
+    _write(expand_home(path), _template("study.toml"))
 
 
 def new_schema(path: str | Path) -> None:
     """Write the JSON Schema of a scenario file."""
     from netsim.scenario.reference import scenario_schema
 
-    _write(Path(path), json.dumps(scenario_schema(), indent=2) + "\n")
+    _write(expand_home(path), json.dumps(scenario_schema(), indent=2) + "\n")
 
 
 def new_scenario(path: str | Path, source: str | Path | None = None) -> None:
     """Write a commented scenario, for a SUMO configuration or a trace if one is given."""
-    path = Path(path)
+    path = expand_home(path)
     if path.suffix != ".toml":
         raise InputError(f"{path}: name a TOML file, such as my.toml")
     lines = ['vehicles_per_hour = 5100          # or instead: sumocfg = "...", or trace = "..."']

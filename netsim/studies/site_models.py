@@ -5,14 +5,15 @@ from functools import partial
 from pathlib import Path
 from typing import Any, cast
 
+from netsim.defaults import DQN_STEPS, WATTS
 from netsim.errors import InputError
 from netsim.folders import MODEL_CARD
 from netsim.learning.policies.dqn import QNetwork
 from netsim.learning.policies.dqn_settings import DqnSettings, dqn_options
 from netsim.learning.policies.models import Model, Purpose
 from netsim.stored import checked
-from netsim.studies.sites import WATTS, SiteSource, describe, require_count, require_watts
-from netsim.transfer.adapting import STEPS, Outcome, adapt, train_fully
+from netsim.studies.sites import SiteSource, describe, require_count, require_watts
+from netsim.transfer.adapting import Outcome, adapt, train_fully
 from netsim.transfer.library import Entry, Library
 from netsim.transfer.sharing import Backhaul, Peer, Work, share
 from netsim.transfer.similarity import nearest
@@ -24,7 +25,7 @@ def add_site(
     name: str,
     source: SiteSource,
     *,
-    steps: int = STEPS,
+    steps: int = DQN_STEPS,
     preset: str = "default",
     options: Mapping[str, Any] | None = None,
     watts: float = WATTS,
@@ -48,7 +49,7 @@ def adapt_site(
     source: SiteSource,
     *,
     donors: int = 1,
-    steps: int = STEPS,
+    steps: int = DQN_STEPS,
     watts: float = WATTS,
 ) -> dict[str, Any]:
     """Store a site, with a model from the best of its nearest `donors` that have the same beams."""

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from netsim.defaults import WATTS
 from netsim.errors import InputError
 from netsim.transfer.clouds import as_cloud, in_frame, read_cloud
 from netsim.transfer.library import Entry, Library
@@ -20,7 +21,6 @@ if TYPE_CHECKING:
     from netsim.scenario.settings import Scenario
     from netsim.transfer.sites import Site
 
-WATTS = 15.0  # assumed for one busy core
 _FARTHEST_M = 10_000
 
 

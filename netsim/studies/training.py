@@ -6,18 +6,20 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
+from netsim.defaults import DQN_STEPS
 from netsim.errors import InputError
+from netsim.folders import expand_home
 from netsim.learning.policies.dqn_settings import dqn_options
 from netsim.learning.policies.settings import agent_settings
 from netsim.records.results import Results
-from netsim.registry import find_recipe, refuse_idle_tables
 from netsim.scenario.loading import load_scenario
 from netsim.scenario.settings import Scenario
-from netsim.studies.comparing import compare
+from netsim.studies.comparing import chosen_recipes, compare
 from netsim.studies.courses import TRAINING_FILES, VALIDATION_SEED, clear, run_course
+from netsim.studies.own_metrics import OwnMetrics
 from netsim.studies.saving import check_folder
 from netsim.studies.site_models import write_model
-from netsim.transfer.adapting import STEPS, train_fully
+from netsim.transfer.adapting import train_fully
 from netsim.transfer.sites import Site
 
 
@@ -39,14 +41,15 @@ def train(
 
     For the first two a step is one frame of one pair, and the same call again resumes.
     """
-    source, folder = scenario, Path(out)
+    source, folder = scenario, expand_home(out)
     scenario = load_scenario(scenario, overrides)
-    default_steps = STEPS if agent == "dqn" else 6_000_000
+    default_steps = DQN_STEPS if agent == "dqn" else 6_000_000
     steps = default_steps if steps is None else steps
     for name, count, most in (("steps", steps, 10**12), ("seeds", seeds, 1000)):
         if not 1 <= count <= most:
             raise InputError(f"{name} is a count from 1 to {most:,}, not {count}")
-    refuse_idle_tables([find_recipe("ekf", scenario)], scenario)
+    chosen_recipes(scenario, ["ekf"], None)  # what would stop the comparison shows now
+    OwnMetrics(scenario.metrics)
 
     name = source.name if isinstance(source, Scenario) else str(source)
     command = command_of(name, agent, preset, options or {}, overrides or {})

@@ -8,14 +8,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from netsim.defaults import DQN_STEPS
 from netsim.learning.policies.dqn import QNetwork
 from netsim.learning.policies.dqn_settings import DqnSettings, frugal_schedules
-from netsim.learning.training.dqn import EPISODE_STEPS, check_macs, greedy_lap, learn, new_network
+from netsim.learning.training.dqn import check_macs, greedy_lap, learn, new_network
 from netsim.learning.training.route import RSRP_WEIGHT
 from netsim.transfer.library import Cost, Training
 from netsim.transfer.sites import Site
 
-STEPS = 160 * EPISODE_STEPS  # the paper's, from scratch
 GOOD_ENOUGH = 0.95  # of the best reward
 # Of the way from a beam chosen blind to the best. Below this, fine-tuning costs more than it saves.
 _WORTH_TUNING = 0.4
@@ -52,13 +52,13 @@ def fixed_beam_score(site: Site) -> float:
     return site.test.rsrp_ratio(site.training.best_fixed_beam)
 
 
-def train_fully(site: Site, options: Mapping[str, Any], steps: int = STEPS) -> Outcome:
+def train_fully(site: Site, options: Mapping[str, Any], steps: int = DQN_STEPS) -> Outcome:
     bill, network = _Bill(site), blank_network(site, options)
     bill.learn(network, steps, math.inf)
     return bill.close(network, None, "trained from scratch")
 
 
-def adapt(site: Site, donors: Mapping[str, QNetwork], steps: int = STEPS) -> Outcome:
+def adapt(site: Site, donors: Mapping[str, QNetwork], steps: int = DQN_STEPS) -> Outcome:
     """Check each donor's model, and fine-tune the best, unless that would hurt.
 
     Learning stops at 95% of the most that any choice of beams earns on the training points.

@@ -125,8 +125,8 @@ class Site:
 def one_cell(scenario: Scenario, name: str | None) -> Scenario:
     """A scenario with only one of its cells. A site of one sector may go by its own name."""
     cells = {}
-    for index, site in enumerate(scenario.sites):
-        label, sectors_deg = site.name or f"site{index}", site.equipment(scenario.gnb).sectors_deg
+    for label, site in zip(scenario.site_names, scenario.sites, strict=True):
+        sectors_deg = site.equipment(scenario.gnb).sectors_deg
         for sector, azimuth_deg in enumerate(sectors_deg):
             own = site.model_copy(update={"name": label, "sectors_deg": (azimuth_deg,)})
             cells[f"{label}/{sector}" if len(sectors_deg) > 1 else label] = own

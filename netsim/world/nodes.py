@@ -67,14 +67,14 @@ class Nodes:
         return 10 ** (8 / 10) * columns * float(best.max(initial=1))
 
     def _add_cells(self, scenario: Scenario, own_books: bool) -> None:
-        radio, motion = scenario.radio, self.motion
+        radio, motion, site_names = scenario.radio, self.motion, scenario.site_names
         names, samples, equipment = [], [], []
         for index, site in enumerate(scenario.sites):
             gnb = site.equipment(scenario.gnb)
             book = codebook_of(gnb.beams, gnb.columns, sector=True) if own_books else self._books[0]
             self._books += [book] * (book not in self._books)
             for sector, azimuth_deg in enumerate(gnb.sectors_deg):
-                names.append(f"{site.name or f'site{index}'}/{sector}")
+                names.append(f"{site_names[index]}/{sector}")
                 pose = (site.x_m, site.y_m, math.radians(azimuth_deg))
                 samples += [(-_FOREVER_S, *pose), (_FOREVER_S, *pose)]
                 equipment.append(

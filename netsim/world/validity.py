@@ -39,7 +39,7 @@ class Validity:
         for index, site in enumerate(scenario.sites if nodes.cells and buildings else ()):
             height_m = site.equipment(scenario.gnb).height_m
             if buildings and buildings.enclose((site.x_m, site.y_m, height_m)):
-                name = site.name or f"site{index}"
+                name = scenario.site_names[index]
                 self.notes[f"'{name}' is inside a building, so no path leaves it."] = None
 
     def watch(self, pairs: Array, ground_m: Array) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 from netsim.compiled import Array, kernel
 from netsim.controllers.interface import Controller, Decision, Setup, Wake
 from netsim.controllers.observation import Observation
-from netsim.controllers.procedures import Beams, Children, Neighbours, Procedure, p1, p2, p3
+from netsim.controllers.procedures import Beams, Children, Neighbours, Procedure, Step, p1, p2, p3
 from netsim.errors import InputError
 from netsim.radio.codebook import DATA_LEVELS, Codebook
 
@@ -52,6 +52,7 @@ class Exhaustive(Controller):
             raise InputError("descent and track_reach must be whole numbers, at least 1")
         if not track_period_ms >= 0:
             raise InputError("track_period_ms must not be negative")
+        Step(ssb_period_ms=ssb_period_ms)  # which checks it
         self._sweep_level, self._ssb_period_ms = sweep_level, ssb_period_ms
         self._narrower = Children(descent, margin)
         self._track_period_ns = float(track_period_ms) * 1e6

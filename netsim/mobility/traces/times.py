@@ -42,7 +42,7 @@ def seconds(table: Table, name: str, unit: str | None) -> Array:
     day, minute, second, zone = map(pl.col, parts.columns)
     zone = zone.fill_null("Z").str.replace("Z|UTC", "+00").str.replace(":", "").str.pad_end(5, "0")
     stamp = (day + " " + minute + second.fill_null(":00") + zone).str.to_datetime(
-        "%Y-%m-%d %H:%M%.f%z".replace("%M", "%M:%S"), time_unit="us", strict=False
+        "%Y-%m-%d %H:%M:%S%.f%z", time_unit="us", strict=False
     )
     from_iso = parts.select(stamp.dt.epoch("us") / 1e6).to_series().to_numpy()
     values = (

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
+from netsim.folders import expand_home
 from netsim.reports.writing import write_figure
 from netsim.studies.saving import write_files
 
@@ -29,4 +30,4 @@ class Reproduction(NamedTuple):
             for name, table in self.tables.items():
                 table.write_csv(draft / f"{name}.csv", float_precision=4)
 
-        write_files(Path(folder), files_of(self.figures, self.tables), write, overwrite)
+        write_files(expand_home(folder), files_of(self.figures, self.tables), write, overwrite)

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import stats
 
+from netsim.defaults import DQN_STEPS, WATTS
 from netsim.errors import InputError
 from netsim.learning.policies.dqn import QNetwork
 from netsim.learning.policies.dqn_settings import dqn_options
@@ -16,10 +17,10 @@ from netsim.learning.training.dqn import EPISODE_STEPS
 from netsim.reports import transfer_figures
 from netsim.studies.papers.reproduction import Reproduction, files_of
 from netsim.studies.site_models import work_of
-from netsim.studies.sites import WATTS, require_count, require_watts
+from netsim.studies.sites import require_count, require_watts
 from netsim.studies.workers import run_tasks
 from netsim.transfer import generators
-from netsim.transfer.adapting import STEPS, Outcome, adapt, fixed_beam_score, score, train_fully
+from netsim.transfer.adapting import Outcome, adapt, fixed_beam_score, score, train_fully
 from netsim.transfer.sharing import Backhaul, Peer, share
 from netsim.transfer.similarity import chamfer_distance, distance_matrix, site_map
 from netsim.transfer.sites import Site
@@ -71,7 +72,7 @@ def reproduce_transfer(
         drawn = [generators.paper_site(seed + index) for index in range(sites)]
     else:
         drawn = generators.street_sites(Path(city).absolute(), sites, seed)
-    learners = learners_of(preset, len(drawn[0].codebook), STEPS // 4 if quick else STEPS)
+    learners = learners_of(preset, len(drawn[0].codebook), DQN_STEPS // 4 if quick else DQN_STEPS)
     each = partial(run_tasks, jobs=jobs, progress=progress, status="Learning")
     donors = each(partial(_train, learners), drawn)
     study = _paper_study if city is None else _city_study
