@@ -38,12 +38,11 @@ def _curves(
                     level = summary["ekf_on_the_curves_seed"][agent.split("-")[1]][metric]
                     axes.axhline(column.scale * level, color=colour, lw=0.7)
             axes.set(xlabel="Training steps", ylabel=column.heading, xlim=(0, None))
+            axes.locator_params("x", nbins=4)
             axes.xaxis.set_major_formatter(EngFormatter())
             axes.grid(alpha=0.3)
-        notes = "Mean and range of three seeds" + "; thin lines, the EKF" * ekf
-        figure.suptitle(
-            f"{title}\n{notes}" + "; from a recorded training" * summary["quick"], size="medium"
-        )
+        notes = "Without exploration; mean and range of three seeds" + "; thin lines, the EKF" * ekf
+        figure.suptitle(f"{title}\n{notes}" + "; as recorded" * summary["quick"], size="medium")
         add_legend(figure, list(agents.values()))
         return figure
 

@@ -36,11 +36,11 @@ def v2v_report(summary: Summary) -> RenderableType:
     for key, title, rows in (
         ("carrier_ghz", "GHz", tests(summary, "grid", **OWN_SETTING)),
         ("error_m", "Error, m", tests(summary, "errors")),
-        ("part", "", tests(summary, "ablations")),
+        ("", "", tests(summary, "ablations")),
     ):
         headings = [text for it in METRICS for text in (HEADLINE[it].stacked, "Less the\nfirst's")]
         lines = [
-            [NAMES[row["controller"]], str(row[key])]
+            [NAMES[row["controller"]], str(row.get(key, ""))]
             + [
                 text
                 for it in METRICS
