@@ -8,6 +8,14 @@ from contextlib import contextmanager
 
 import simpy
 
+# A child's peak memory starts at its parent's, so a small process stands between.
+_LAUNCH = """
+import resource, subprocess, sys, time
+started_s = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(time.perf_counter() - started_s, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
+
 
 def bare_event_s(processes=50, events_each=5000):
     def idle(env):
@@ -28,16 +36,9 @@ def timed(call, *arguments, **keywords):
 
 def command(*words, **environment):
     """The seconds and peak megabytes of `python WORDS`."""
-    started_s = time.perf_counter()
-    process = subprocess.Popen(
-        [sys.executable, *map(str, words)], stdout=subprocess.DEVNULL, env=os.environ | environment
-    )
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = status
-    assert status == 0, words
-    return time.perf_counter() - started_s, usage.ru_maxrss / (
-        1e6 if sys.platform == "darwin" else 1e3
-    )
+    python = [sys.executable, "-c", _LAUNCH, sys.executable, *map(str, words)]
+    took_s, peak = subprocess.check_output(python, env=os.environ | environment).split()
+    return float(took_s), int(peak) / (1e6 if sys.platform == "darwin" else 1e3)
 
 
 @contextmanager
