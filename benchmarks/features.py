@@ -3,7 +3,6 @@
 python benchmarks/features.py [PART...]
 """
 
-import json
 import logging
 import sys
 import tempfile
@@ -101,20 +100,22 @@ def report(folder):
 
 
 def sweep(folder):
-    keys = {"scenario": "highway", "controllers": ["exhaustive", "ekf", "fusion"], "seeds": 4}
-    lines = [f"{key} = {json.dumps(it)}" for key, it in keys.items()]
-    (folder / "study.toml").write_text(
-        "\n".join([*lines, "grid.radio.tx_power_dbm = [0, 2, 5, 8, 11, 14, 17, 20]"])
-    )
-    for seed in range(1, 5):
+    """Whole commands, with their start and their report, on cached traffic."""
+    for seed in range(1, 17):
         netsim.load_trajectories(netsim.load_scenario("highway"), seed)
-    words = ("-m", "netsim", "sweep", folder / "study.toml", "--jobs")
-    one_s, two_s = (command(*words, jobs, "--out", folder / jobs)[0] for jobs in "12")
-    say(
-        "A sweep of 96 runs, two workers against one",
-        f"{one_s / two_s:.2f} x; {two_s:.0f} s",
-        "at least 1.7",
-    )
+    for seeds in (4, 16):
+        study = folder / f"{seeds}.toml"
+        study.write_text(
+            'scenario = "highway"\ncontrollers = ["exhaustive", "ekf", "fusion"]\n'
+            f"seeds = {seeds}\ngrid.radio.tx_power_dbm = [0, 2, 5, 8, 11, 14, 17, 20]"
+        )
+        words = ("-m", "netsim", "sweep", study, "--overwrite", "--out", folder / "out", "--jobs")
+        one_s, two_s = (command(*words, jobs)[0] for jobs in (1, 2))
+        say(
+            f"A sweep of {24 * seeds} runs, two workers against one",
+            f"{one_s / two_s:.2f} x; {two_s:.0f} s",
+            "at least 1.7",
+        )
 
 
 PARTS = {it.__name__: it for it in (readers, environments, training, matching, report, sweep)}
