@@ -45,7 +45,7 @@ def pinned(compiled: _Function) -> _Function:
             entry = cast(Any, compiled).compile(tuple(map(numba.typeof, arguments)))
         return entry(*arguments)
 
-    return compiled if numba.config.DISABLE_JIT else cast(_Function, call)
+    return cast(_Function, call)
 
 
 @cache
