@@ -88,6 +88,11 @@ def test_the_schema_takes_the_bundled_scenarios_and_no_typo():
             jsonschema.validate(wrong, schema)
 
 
+def test_a_name_near_a_scenarios_is_a_typo_unless_it_is_a_controllers(netsim_here):
+    assert "Did you mean 'platoon'" in netsim_here("check platoon-rl").stderr
+    assert netsim_here("check platoon-rl --set controllers.platoon-rl.use=ekf").returncode == 0
+
+
 def test_the_page_of_keys_is_current():
     assert (ROOT / "docs" / "keys.md").read_text("utf-8") == keys_page()
 

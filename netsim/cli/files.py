@@ -53,8 +53,6 @@ def check(
 
         keys = {"name": path.stem, f"mobility.{traffic_key(path)}": path}
         _check_scenario(scenario, keys | overrides, figure, overwrite, as_json)
-    elif (near := get_close_matches(name, bundled_scenarios(), 1, 0.8)) and not path.exists():
-        raise InputError(f"no scenario '{name}'. Did you mean '{near[0]}'?")
     else:
         _check_controller(name, scenario, overrides, as_json)
 
@@ -77,8 +75,14 @@ def _check_scenario(
 
 
 def _check_controller(name: str, scenario: str, overrides: dict[str, Any], as_json: bool) -> None:
+    from netsim.registry import controller_names
+    from netsim.scenario.loading import bundled_scenarios, load_scenario
     from netsim.studies import checking
 
+    if (near := get_close_matches(name, bundled_scenarios(), 1, 0.8)) and not Path(name).exists():
+        known = [*controller_names(), *load_scenario(scenario, overrides).controllers]
+        if name not in known:
+            raise InputError(f"no scenario '{name}'. Did you mean '{near[0]}'?")
     with redirect_stdout(sys.stderr):
         findings = checking.check(name, scenario, overrides)
     if as_json:
