@@ -58,9 +58,7 @@ def test_intervals_are_students_and_differences_are_paired():
 
 
 def test_results_do_not_depend_on_jobs_or_company():
-    together = netsim.compare(
-        "highway", ["exhaustive", "itd3", "fusion", "ekf"], overrides=SHORT, seeds=3
-    )
+    together = netsim.compare("highway", overrides=SHORT, seeds=3)
     parallel = netsim.compare(
         "highway", list(together.runs)[::-1], overrides=SHORT, seeds=3, jobs=2
     )
