@@ -25,7 +25,7 @@ def paired_difference(
 
 
 def over_seeds(
-    values: list[float | None], baseline: Sequence[float | None] | None
+    values: Sequence[float | None], baseline: Sequence[float | None] | None
 ) -> dict[str, Any]:
     """One metric of one controller, as a summary has it."""
     diff = None if baseline is None else paired_difference(values, baseline)

@@ -79,7 +79,7 @@ def replay(
 
     def statistics(label: str, metric: str) -> dict[str, Any]:
         values, base = ([it[metric] for it in scores[name]] for name in (label, reference or label))
-        return over_seeds(list(values), base if reference else None)
+        return over_seeds(values, base if reference else None)
 
     about = {
         "source": "" if source is measured else str(source),
@@ -105,9 +105,9 @@ def _recipe(name: ControllerName, scenario: Scenario) -> Recipe:
     use = table.pop("use", name)
     if use in MEASURED:
         return Recipe(label_of(name), MEASURED[use], table)
-    installed = [it for it in controller_names() if it not in TRAINED]
-    if isinstance(use, str) and use.isidentifier() and use not in (*installed, *TRAINED):
-        raise InputError(f"unknown controller '{use}'. {suggest(use, [*MEASURED, *installed])}")
+    if isinstance(use, str) and use.isidentifier() and use not in (known := controller_names()):
+        usable = [*MEASURED, *(it for it in known if it not in TRAINED)]
+        raise InputError(f"unknown controller '{use}'. {suggest(use, usable)}")
     if use in TRAINED or isinstance((recipe := find_recipe(name, scenario)).use, Model):
         raise InputError(f"'{use}' was trained on the simulator's codebooks, not on measured beams")
     return recipe
