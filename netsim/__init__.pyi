@@ -71,8 +71,8 @@ from .learning.policies.task import TaskController as TaskController
 from .measured.reading import read_measurements as read_measurements
 from .mobility.sources import load_trajectories as load_trajectories
 from .mobility.trajectories import Trajectories as Trajectories
-from .papers.transfer import reproduce_transfer as reproduce_transfer
-from .papers.v2v import reproduce_v2v as reproduce_v2v
+from .papers.transfer.reproducing import reproduce_transfer as reproduce_transfer
+from .papers.v2v.reproducing import reproduce_v2v as reproduce_v2v
 from .protocol.rules.interface import BeamMeasurements as BeamMeasurements
 from .protocol.rules.interface import CellMeasurements as CellMeasurements
 from .protocol.rules.interface import FailureRule as FailureRule

@@ -14,8 +14,8 @@ import numpy as np
 from netsim.core.defaults import DQN_STEPS
 from netsim.learning.policies.dqn_settings import DqnSettings, frugal_schedules
 from netsim.learning.training.dqn import check_macs, learn
+from netsim.papers.transfer.sites import paper_site, street_sites
 from netsim.transfer import adapting
-from netsim.transfer.generators import paper_site, street_sites
 from netsim.transfer.views import mirrored_beams
 
 SEED = 1_000_000

@@ -20,7 +20,7 @@ from netsim.antenna.codebook import (
 from netsim.antenna.panels import Panel, steering
 from netsim.core.compiled import Array
 from netsim.core.errors import InputError
-from netsim.scenario.antennas import Grid
+from netsim.scenario.antennas import BeamGrid
 
 MAX_WEIGHTS = 2**23
 # A beam's spacing, over the half-power width of the whole array.
@@ -90,7 +90,7 @@ def _steep_beams(index: int, panel: Panel, width_rad: float, sign: int) -> list[
     return codewords
 
 
-def grid_on(panels: Sequence[Panel], grid: Grid, widest_rad: float, sign: int) -> Codebook:
+def grid_on(panels: Sequence[Panel], grid: BeamGrid, widest_rad: float, sign: int) -> Codebook:
     """Beams evenly spaced in sine and in rise, and wider levels that merge them two by two.
 
     Unless the grid gives their span, rows go from the horizon up (`sign` 1) or down (-1).
@@ -123,7 +123,7 @@ def grid_on(panels: Sequence[Panel], grid: Grid, widest_rad: float, sign: int) -
     return _codebook(codewords, panels)
 
 
-def _rises(grid: Grid, panel: Panel, sign: int) -> Array:
+def _rises(grid: BeamGrid, panel: Panel, sign: int) -> Array:
     """The edges of a grid's rows, in the panel's axes."""
     if grid.elevations_deg:
         span_rad = np.radians(np.clip(np.add(grid.elevations_deg, panel.tilt_deg), -90, 90))

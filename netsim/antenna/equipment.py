@@ -15,7 +15,7 @@ from netsim.antenna.designs import beams_on, grid_on, levels_on, quantised
 from netsim.antenna.panels import Panel
 from netsim.antenna.weights_file import read_codebook
 from netsim.core.compiled import Array
-from netsim.scenario.antennas import Grid
+from netsim.scenario.antennas import BeamGrid
 from netsim.scenario.cells import Gnb
 from netsim.scenario.radio import Radio
 from netsim.scenario.settings import Scenario
@@ -129,7 +129,7 @@ def _codebook(beams: Any, panels: tuple[Panel, ...], bits: int, cover: tuple[int
 def _designed(beams: Any, panels: tuple[Panel, ...], cover: tuple[int, ...]) -> Codebook:
     """`cover` is a grid's most degrees on a panel, the way of its rows, and that of steep beams."""
     widest_deg, rows, steep = cover
-    if isinstance(beams, Grid):
+    if isinstance(beams, BeamGrid):
         return grid_on(panels, beams, math.radians(widest_deg), rows)
     return levels_on(panels, steep) if beams == "multi-level" else beams_on(panels, beams)
 

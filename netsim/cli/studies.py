@@ -127,8 +127,8 @@ def v2v(
 ) -> None:
     """Deep RL for V2V beam management: figures 4 to 9. With --out, it can be taken up again."""
     from netsim.experiments import saving
-    from netsim.papers.v2v import FILES, reproduce_v2v
-    from netsim.papers.v2v_tables import v2v_report
+    from netsim.papers.v2v.reproducing import FILES, reproduce_v2v
+    from netsim.papers.v2v.tables import v2v_report
 
     with saving.output_folder(out, overwrite, RUNS, "v2v", FILES) as output:
         study = reproduce_v2v(
@@ -157,7 +157,7 @@ def transfer(
 ) -> None:
     """Beam selection by transfer between similar sites: figures 4 to 6, and the map."""
     from netsim.experiments import saving
-    from netsim.papers import transfer as reproducing
+    from netsim.papers.transfer import reproducing
     from netsim.reports.transfer_tables import study_report
 
     with saving.output_folder(out, overwrite, RUNS, "transfer", reproducing.FILES) as output:

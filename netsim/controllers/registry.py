@@ -25,7 +25,7 @@ from netsim.controllers.single_end import EndController, EveryEnd
 from netsim.core.errors import InputError, UnfitError, own_traceback, suggest
 from netsim.core.folders import MODEL_CARD, SHIPPED_MODELS, expand_home
 from netsim.core.plugins import CONTROLLERS, installed, load_class
-from netsim.learning.policies.models import Model, shipped_model
+from netsim.learning.policies.models import StoredModel, shipped_model
 from netsim.scenario.settings import Scenario
 
 ControllerName = str | Path | type[Controller] | type[EndController]
@@ -80,13 +80,13 @@ class Recipe:
     """How to make a fresh controller, in this process or another."""
 
     label: str
-    use: str | type[Any] | Model
+    use: str | type[Any] | StoredModel
     parameters: dict[str, Any] = field(default_factory=dict)
 
     def make(self) -> Controller:
         parameters = dict(self.parameters)
         delay_ms = parameters.pop("decision_delay_ms", None)
-        if isinstance(self.use, Model):
+        if isinstance(self.use, StoredModel):
             if parameters:
                 raise InputError(f"controller '{self.label}' has no parameter {min(parameters)}")
             controller: Controller = self.use.controller()
@@ -97,7 +97,7 @@ class Recipe:
         return controller
 
     def misfit(self, scenario: Scenario) -> str | None:
-        if isinstance(self.use, Model):
+        if isinstance(self.use, StoredModel):
             return self.use.misfit(scenario)
         kind, codebooks = self._kind(), codebooks_of(scenario)
         try:
@@ -226,7 +226,7 @@ def find_recipe(name: ControllerName, scenario: Scenario) -> Recipe:
     recipe = _recipe(name, scenario)
     if reason := recipe.misfit(scenario):
         raise UnfitError(f"'{recipe.label}' does not fit this scenario: {reason}.")
-    if isinstance(recipe.use, Model) and (differences := recipe.use.differences(scenario)):
+    if isinstance(recipe.use, StoredModel) and (differences := recipe.use.differences(scenario)):
         more = f", and {len(differences) - 3} more" if len(differences) > 3 else ""
         _log.warning("'%s' was trained with %s%s.", recipe.label, ", ".join(differences[:3]), more)
     return recipe
@@ -247,7 +247,7 @@ def _recipe(name: ControllerName, scenario: Scenario) -> Recipe:
             return Recipe(label, use, parameters)
         model = shipped_model(SHIPPED_MODELS / use, scenario)
     elif use and folder.is_dir():
-        model = Model.read(folder)
+        model = StoredModel.read(folder)
     elif use == "knn":
         raise InputError("'knn' learns from measured data, so it runs only in `netsim replay`")
     elif ":" in use:

@@ -26,7 +26,7 @@ from netsim.experiments.saving import FILES, save
 from netsim.experiments.seeds import Process, SeedRun, run_seed
 from netsim.experiments.workers import Advance, run_tasks
 from netsim.io.output import claimed, spare
-from netsim.learning.policies.models import Model
+from netsim.learning.policies.models import StoredModel
 from netsim.mobility.sources import load_trajectories, require_files
 from netsim.records.recordings import Recordings
 from netsim.records.results import Results, Run
@@ -172,7 +172,7 @@ def chosen_recipes(
     for recipe in recipes:
         if labels.count(recipe.label) > 1:
             raise InputError(f"two controllers are named '{recipe.label}'; rename one")
-        if not isinstance(recipe.use, Model):  # which was checked as it was read
+        if not isinstance(recipe.use, StoredModel):  # which was checked as it was read
             recipe.make()  # bad parameters show now, not after the traffic is made
     if baseline is not None:
         return recipes, label_of(baseline)

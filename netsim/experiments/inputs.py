@@ -14,7 +14,7 @@ from netsim.core.errors import InputError
 from netsim.core.plugins import CONTROLLERS, reached_by
 from netsim.core.snapshot import source_of
 from netsim.io.checksums import file_digest
-from netsim.learning.policies.models import Model
+from netsim.learning.policies.models import StoredModel
 from netsim.mobility.sources import map_files
 from netsim.mobility.sumo_config import reached_files
 from netsim.mobility.traces.files import companions
@@ -91,7 +91,7 @@ class Inputs:
 
     def of_recipe(self, recipe: Recipe) -> str:
         use: Any = recipe.use
-        if isinstance(use, Model):
+        if isinstance(use, StoredModel):
             use = use.card.model_dump()
         elif use not in CLASSES:
             use = self._of_plugin(use, CONTROLLERS)

@@ -12,8 +12,9 @@ from netsim.experiments.datasets import SEED_OFFSET, dataset
 from netsim.experiments.progress import progress_bar
 from netsim.experiments.training_folder import EVALUATION, training_folder
 from netsim.io.stored import checked
-from netsim.learning.policies.models import Model, Purpose
+from netsim.learning.policies.models import StoredModel
 from netsim.learning.policies.predictor import PredictorSettings
+from netsim.learning.policies.purpose import Purpose
 from netsim.learning.training.predictor import fit_predictor
 from netsim.records.results import Results
 from netsim.scenario.settings import Scenario
@@ -45,7 +46,7 @@ def train_predictor(
             weights = fit_predictor(known, data.validation, settings, steps, scenario.seed, advance)
         clear()
         purpose = Purpose.of(scenario, settings)
-        Model.write(
+        StoredModel.write(
             folder,
             weights,
             command=command(steps),

@@ -29,7 +29,7 @@ from netsim.engine.driving import cause_of
 from netsim.experiments.comparing import default_baseline, listed
 from netsim.experiments.inputs import files_read
 from netsim.io.output import spare
-from netsim.learning.policies.models import Model
+from netsim.learning.policies.models import StoredModel
 from netsim.measured.reading import read_measurements
 from netsim.measured.running import Replay
 from netsim.records.results import SUMMARY_FORMAT, versions
@@ -122,7 +122,7 @@ def _recipe(name: ControllerName, scenario: Scenario) -> Recipe:
     if isinstance(use, str) and use.isidentifier() and use not in (known := controller_names()):
         usable = [*MEASURED, *(it for it in known if it not in TRAINED)]
         raise InputError(f"unknown controller '{use}'. {suggest(use, usable)}")
-    if use in TRAINED or isinstance((recipe := find_recipe(name, scenario)).use, Model):
+    if use in TRAINED or isinstance((recipe := find_recipe(name, scenario)).use, StoredModel):
         raise InputError(f"'{use}' was trained on the simulator's codebooks, not on measured beams")
     return recipe
 

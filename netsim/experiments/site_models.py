@@ -12,9 +12,10 @@ from netsim.core.plugins import running_plugins
 from netsim.experiments.sites import SiteSource, describe, require_count, require_watts
 from netsim.io.stored import checked
 from netsim.learning.policies.dqn_settings import DqnSettings, dqn_options
-from netsim.learning.policies.models import Model, Purpose
+from netsim.learning.policies.models import StoredModel
+from netsim.learning.policies.purpose import Purpose
 from netsim.learning.policies.q_network import QNetwork
-from netsim.transfer.adapting import Outcome, adapt, known_view, train_fully
+from netsim.transfer.adapting import SiteModel, adapt, known_view, train_fully
 from netsim.transfer.donors import Profile, rank_donors
 from netsim.transfer.library import Entry, Library
 from netsim.transfer.sharing import Backhaul, Peer, Work, share
@@ -133,14 +134,14 @@ def share_site(
     return describe(name, entry, watts) | exchange.summary()
 
 
-def work_of(outcome: Outcome) -> Work:
+def work_of(outcome: SiteModel) -> Work:
     size_bytes = outcome.network.parameters.nbytes
     return Work(outcome.training.how.partition(",")[0], outcome.training.cost.macs, size_bytes)
 
 
-def write_model(outcome: Outcome, site: TransferSite, command: str, folder: Path) -> None:
+def write_model(outcome: SiteModel, site: TransferSite, command: str, folder: Path) -> None:
     network = outcome.network
-    Model.write(
+    StoredModel.write(
         folder,
         network.weights,
         command=command,
@@ -150,7 +151,9 @@ def write_model(outcome: Outcome, site: TransferSite, command: str, folder: Path
     )
 
 
-def _store(shelf: Library, name: str, source: SiteSource, outcome: Outcome, command: str) -> Entry:
+def _store(
+    shelf: Library, name: str, source: SiteSource, outcome: SiteModel, command: str
+) -> Entry:
     write = partial(write_model, outcome, source.site, command)
     view = known_view(outcome.network, source.site) if source.view else None
     return shelf.store(name, source.points, outcome.training, write, view)
@@ -162,12 +165,12 @@ def _profile(source: SiteSource, chamfer: bool) -> Profile:
 
 def _borrow(
     shelf: Library,
-    models: Mapping[str, Model],
+    models: Mapping[str, StoredModel],
     site: TransferSite,
     profile: Profile,
     donors: int,
     steps: int,
-) -> Outcome:
+) -> SiteModel:
     """Adapt the best of the nearest `donors` models, and record where it came from."""
     names = list(models)
     ranked = rank_donors(profile, [shelf.profile(it) for it in names], donors)
@@ -183,18 +186,20 @@ def _borrow(
                 "donor_cost": theirs and theirs.cost,
             }
         )
-    return Outcome(network, training)
+    return SiteModel(network, training)
 
 
-def _fitting_models(shelf: Library, site: TransferSite) -> dict[str, Model]:
+def _fitting_models(shelf: Library, site: TransferSite) -> dict[str, StoredModel]:
     folders = {name: shelf.folder / name for name in shelf.names()}
-    models = {name: Model.read(it) for name, it in folders.items() if (it / MODEL_CARD).exists()}
+    models = {
+        name: StoredModel.read(it) for name, it in folders.items() if (it / MODEL_CARD).exists()
+    }
     return {
         name: it for name, it in models.items() if it.misfit(site.scenario, inputs=False) is None
     }
 
 
-def _network(model: Model) -> QNetwork:
+def _network(model: StoredModel) -> QNetwork:
     if not isinstance(model.card.settings, DqnSettings):
         raise InputError(f"{model.folder}: a site's model must be a dqn")
     return model.load(lambda weights: QNetwork.of(cast(DqnSettings, model.card.settings), weights))

@@ -18,8 +18,9 @@ from netsim.io.atomic import replacing
 from netsim.learning.envs.episode import TRAINING_SEEDS
 from netsim.learning.envs.vector import VectorBeamEnv
 from netsim.learning.policies.layout import missing_input
-from netsim.learning.policies.models import Model, Purpose, trained_keys
+from netsim.learning.policies.models import StoredModel
 from netsim.learning.policies.networks import one_thread
+from netsim.learning.policies.purpose import Purpose, trained_keys
 from netsim.learning.policies.settings import AgentSettings
 from netsim.learning.policies.trained import Trained, task_of
 from netsim.learning.training.checkpoints import read_notes, restore, write_checkpoint
@@ -62,7 +63,7 @@ def run_training(
         if (folder / CHECKPOINT).exists() and not overwrite:
             training.resume()
         training.run(int(steps), progress, clear)
-        Model.write(
+        StoredModel.write(
             folder,
             learner.policy.weights,
             command=command(training.total),

@@ -37,7 +37,7 @@ class PanelKeys(Section):
     element: Element | None = None
 
 
-class Grid(Section):
+class BeamGrid(Section):
     """Beams in rows, on each panel."""
 
     azimuths: Columns
@@ -86,7 +86,7 @@ def _unquoted(value: Any) -> Any:
 
 
 def _grid(value: Any) -> Any:
-    return _table(Grid, value) if isinstance(value, dict) else value
+    return _table(BeamGrid, value) if isinstance(value, dict) else value
 
 
 def _npz(path: Path) -> Path:
@@ -102,6 +102,10 @@ Panels = Annotated[
     BeforeValidator(_panels),
 ]
 BeamSet = Annotated[
-    Literal["multi-level"] | Columns | Angles | Grid | Annotated[Path, LAX, AfterValidator(_npz)],
+    Literal["multi-level"]
+    | Columns
+    | Angles
+    | BeamGrid
+    | Annotated[Path, LAX, AfterValidator(_npz)],
     BeforeValidator(_grid),
 ]

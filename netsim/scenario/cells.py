@@ -72,7 +72,7 @@ class Site(Section):
         return default.model_copy(update=own)
 
 
-class Access(Section):
+class AccessKeys(Section):
     """Random access, reports and radio link failure, on gNB links."""
 
     occasion_period_ms: Count

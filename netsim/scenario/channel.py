@@ -1,6 +1,5 @@
 """The keys of propagation, and of what stands beside the road."""
 
-from pathlib import Path
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
@@ -11,6 +10,7 @@ from netsim.scenario.section import (
     Amount,
     Coordinate,
     Decibels,
+    File,
     Height,
     Positive,
     Probability,
@@ -36,7 +36,7 @@ class Channel(Section):
     """The distance over which the correlation of shadowing falls to 1/e."""
     paths: Literal["random", "geometric", "clusters", "rays", "file"] | _Class
     """[Where the paths come from](models.md#channel): a built-in model, a file or your class."""
-    paths_file: Annotated[Path, LAX] | None = None
+    paths_file: File | None = None
     """For `file`: a path table, Q-D's output, or a DeepMIMO folder."""
     paths_step_s: Positive | None = None
     """The time between that file's steps or scenes, if it has no times of its own."""
@@ -79,16 +79,16 @@ class Channel(Section):
         return self
 
 
-class Surroundings(Section):
+class SurroundingsKeys(Section):
     """What stands beside the road."""
 
-    buildings: Literal["auto", "none"] | Annotated[Path, LAX] = Field(union_mode="left_to_right")
+    buildings: Literal["auto", "none"] | File = Field(union_mode="left_to_right")
     """The buildings: those of the road or SUMO configuration, none, or a SUMO polygon file."""
     building_height_m: Height
     """The height of a building whose polygon gives none."""
     wall_material: Literal["concrete", "brick", "wood", "glass", "metal"]
     """For `rays`: the material of the walls, as ITU-R P.2040 has it."""
-    scatterers: Annotated[tuple[_Point, ...], LAX] | Annotated[Path, LAX]
+    scatterers: Annotated[tuple[_Point, ...], LAX] | File
     """For `geometric`: points of `[x_m, y_m, z_m]`, or a CSV file with those columns."""
     scatterer_loss_db: Decibels
     """How much weaker a scatterer's path is than a direct path of the same length."""

@@ -5,13 +5,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from netsim.scenario.section import (
-    LAX,
-    Amount,
-    Positive,
-    Section,
-    Unlimited,
-)
+from netsim.scenario.section import LAX, Amount, Positive, Section, Unlimited
 
 MAX_VEHICLE_LINKS = 16
 
@@ -19,7 +13,7 @@ MAX_VEHICLE_LINKS = 16
 _Name = Annotated[str, BeforeValidator(lambda it: str(it) if type(it) is int else it)]
 
 
-class Links(Section):
+class LinkKeys(Section):
     """Who is linked with whom."""
 
     kind: Literal["v2v", "v2i"]

@@ -1,13 +1,10 @@
 """The keys that say where the traffic comes from."""
 
-from pathlib import Path
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from netsim.scenario.section import LAX, Positive, Probability, Section, Unlimited
-
-File = Annotated[Path, LAX]
+from netsim.scenario.section import LAX, File, Positive, Probability, Section, Unlimited
 
 
 class TraceColumns(Section):

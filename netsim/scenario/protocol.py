@@ -1,17 +1,13 @@
 """The keys of the protocol's timing and levels, and of its replaceable rules."""
 
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from pydantic import Field
 
-from netsim.scenario.section import (
-    Decibels,
-    Probability,
-    Section,
-    Spread,
-)
+from netsim.scenario.section import Decibels, Probability, Section, Spread
 
-SSB_PERIODS_MS = (5, 10, 20, 40, 80, 160)  # TS 38.213 4.1
+_SsbPeriod = Literal[5, 10, 20, 40, 80, 160]  # TS 38.213 4.1
+SSB_PERIODS_MS: tuple[int, ...] = get_args(_SsbPeriod)
 
 
 class Protocol(Section):
@@ -19,7 +15,7 @@ class Protocol(Section):
 
     ssb_case: Literal["D", "E", "F", "G"]
     """The pattern of SSBs in a burst (TS 38.213 4.1), at 120, 240, 480 or 960 kHz."""
-    ssb_period_ms: Literal[5, 10, 20, 40, 80, 160]
+    ssb_period_ms: _SsbPeriod
     """The time between SSB bursts."""
     ssb_per_burst: int = Field(ge=1, le=64)
     """The number of SSBs in a burst."""
@@ -53,7 +49,7 @@ class Protocol(Section):
     """The count of instances is forgotten after so many periods without one."""
 
 
-class Rules(Section):
+class RuleKeys(Section):
     """Parts of the protocol: each a built-in's name or `"file.py:Class"`, or a table with that as
     its `use` and the class's parameters."""
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field, PlainSerializer
@@ -9,6 +10,7 @@ from pydantic.functional_validators import BeforeValidator
 
 LAX = Field(strict=False)  # TOML gives lists for tuples, and strings for paths
 
+File = Annotated[Path, LAX]
 Probability = Annotated[float, Field(ge=0, le=1)]
 Amount = Annotated[float, Field(ge=0, le=1e6)]
 Positive = Annotated[float, Field(gt=0, le=1e6)]

@@ -5,11 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from netsim.core.timebase import FRAME_SLOTS
-from netsim.scenario.section import (
-    Amount,
-    Probability,
-    Section,
-)
+from netsim.scenario.section import Amount, Probability, Section
 
 
 class Sensing(Section):

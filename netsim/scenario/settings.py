@@ -6,13 +6,13 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import ConfigDict, Field, model_validator
 
 from netsim.core.timebase import SLOT_S
-from netsim.scenario.cells import Access, Gnb, Handover, Site
-from netsim.scenario.channel import Channel, Surroundings
-from netsim.scenario.links import Links
+from netsim.scenario.cells import AccessKeys, Gnb, Handover, Site
+from netsim.scenario.channel import Channel, SurroundingsKeys
+from netsim.scenario.links import LinkKeys
 from netsim.scenario.mobility import Mobility
 from netsim.scenario.packets import Packets
 from netsim.scenario.prediction import Prediction
-from netsim.scenario.protocol import Protocol, Rules
+from netsim.scenario.protocol import Protocol, RuleKeys
 from netsim.scenario.radio import Radio
 from netsim.scenario.section import LAX, Section
 from netsim.scenario.sensing import Sensing
@@ -36,18 +36,18 @@ class Scenario(Section):
     compare: Annotated[tuple[str, ...], LAX] | None = None
     """The controllers that `netsim compare` runs."""
     mobility: Mobility
-    links: Links
+    links: LinkKeys
     radio: Radio
     channel: Channel
-    surroundings: Surroundings
+    surroundings: SurroundingsKeys
     protocol: Protocol
     sensing: Sensing
     packets: Packets
     gnb: Gnb
-    access: Access
+    access: AccessKeys
     handover: Handover
     prediction: Prediction
-    rules: Rules
+    rules: RuleKeys
     sites: Annotated[tuple[Site, ...], LAX] = Field((), max_length=1000)
     controllers: dict[str, dict[str, Any]] = Field(default_factory=dict)
     """For each label, `use` and that controller's parameters."""

@@ -22,7 +22,7 @@ GOOD_ENOUGH = 0.95  # of the best reward
 _WORTH_TUNING = 0.4
 
 
-class Outcome(NamedTuple):
+class SiteModel(NamedTuple):
     network: QNetwork
     training: Training  # its lineage and the donor's cost are left for the library to fill in
 
@@ -68,41 +68,43 @@ def fixed_beam_score(site: TransferSite) -> float:
     return site.test.rsrp_ratio(fixed_beam(site))
 
 
-def train_fully(site: TransferSite, options: Mapping[str, Any], steps: int = DQN_STEPS) -> Outcome:
-    bill, network = _Bill(site), blank_network(site, {"mirrors": True, **options})
-    bill.learn(network, steps, math.inf)
-    return bill.close(network, None, "trained from scratch")
+def train_fully(
+    site: TransferSite, options: Mapping[str, Any], steps: int = DQN_STEPS
+) -> SiteModel:
+    meter, network = _CostMeter(site), blank_network(site, {"mirrors": True, **options})
+    meter.learn(network, steps, math.inf)
+    return meter.close(network, None, "trained from scratch")
 
 
-def adapt(site: TransferSite, donors: Mapping[str, QNetwork], steps: int = DQN_STEPS) -> Outcome:
+def adapt(site: TransferSite, donors: Mapping[str, QNetwork], steps: int = DQN_STEPS) -> SiteModel:
     """Check each donor's model, and fine-tune the best, unless that would hurt.
 
     Learning stops at 95% of the most that any choice of beams earns on the training points.
     """
-    bill, route = _Bill(site), site.training
+    meter, route = _CostMeter(site), site.training
     enough = GOOD_ENOUGH * route.best_reward
     from_scratch, fine_tuning = frugal_schedules(route.rsrp.shape[1])
     donors = {name: fitted_network(it, site) for name, it in donors.items()}
-    rewards = {name: bill.learn(network, 0, enough) for name, network in donors.items()}
+    rewards = {name: meter.learn(network, 0, enough) for name, network in donors.items()}
     donor = max(rewards, key=rewards.__getitem__, default=None)
     tuned, tuned_reward, why = None, -math.inf, "there was no donor"
     if donor is not None:
         if rewards[donor] >= enough:
-            return bill.close(donors[donor], donor, "good enough untouched")
+            return meter.close(donors[donor], donor, "good enough untouched")
         why, blind = f"{donor}'s model was too poor here", RSRP_WEIGHT * route.rsrp.mean()
         if rewards[donor] > blind + _WORTH_TUNING * (route.best_reward - blind):
             tuned = borrowed_network(donors[donor], fine_tuning)
-            tuned_reward = bill.learn(tuned, steps, enough)
+            tuned_reward = meter.learn(tuned, steps, enough)
             why = f"fine-tuning {donor}'s model fell short"
     if tuned_reward < enough:
         fresh = blank_network(site, from_scratch)
-        if bill.learn(fresh, steps, enough) > tuned_reward:
-            return bill.close(fresh, None, f"trained from scratch, as {why}")
+        if meter.learn(fresh, steps, enough) > tuned_reward:
+            return meter.close(fresh, None, f"trained from scratch, as {why}")
     assert tuned is not None
-    return bill.close(tuned, donor, "fine-tuned")
+    return meter.close(tuned, donor, "fine-tuned")
 
 
-class _Bill:
+class _CostMeter:
     """Adds up all the learning and checking that is done for one site."""
 
     def __init__(self, site: TransferSite) -> None:
@@ -120,7 +122,7 @@ class _Bill:
         self._macs += checks[-1].macs + len(checks) * check_macs(network, route)
         return max(it.reward for it in checks)
 
-    def close(self, network: QNetwork, donor: str | None, how: str) -> Outcome:
+    def close(self, network: QNetwork, donor: str | None, how: str) -> SiteModel:
         training = Training(
             how=how,
             lineage=(donor,) if donor else (),
@@ -129,4 +131,4 @@ class _Bill:
             geometry_ratio=self._site.test.rsrp_ratio(by_geometry(self._site)),
             cost=Cost(steps=self._steps, macs=self._macs, cpu_s=self._cpu_s),
         )
-        return Outcome(network, training)
+        return SiteModel(network, training)

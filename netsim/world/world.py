@@ -16,7 +16,7 @@ from netsim.core.errors import InputError
 from netsim.core.streams import Stream, generator
 from netsim.core.timebase import CHUNK_FRAMES, CHUNK_KNOTS, CHUNK_SLOTS, FRAME_SLOTS, SLOT_S
 from netsim.mobility.trajectories import Trajectories
-from netsim.scenario.links import Links
+from netsim.scenario.links import LinkKeys
 from netsim.scenario.settings import Scenario
 from netsim.world.chains import Chains, NamedPairs
 from netsim.world.channels import ChannelTable
@@ -68,7 +68,7 @@ class Chunk:
         return taken_s
 
 
-def _link_maker(links: Links) -> type[LinkMaker]:
+def _link_maker(links: LinkKeys) -> type[LinkMaker]:
     if links.kind == "v2i":
         return Users
     return NamedPairs if links.pairs else Chains if links.partner == "chain" else Pairing

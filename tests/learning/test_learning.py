@@ -17,7 +17,7 @@ from safetensors.numpy import load_file
 import netsim
 from netsim.core.folders import SHIPPED_MODELS
 from netsim.learning.policies.acting import greedy
-from netsim.learning.policies.models import Model
+from netsim.learning.policies.models import StoredModel
 from netsim.learning.policies.networks import Policy
 from netsim.learning.policies.settings import agent_settings
 from netsim.learning.training.checkpoints import restore, write_checkpoint
@@ -140,7 +140,7 @@ def test_the_papers_settings_train(agent, tmp_path):
         overrides={"duration_s": 0.2},
         seeds=1,
     )
-    settings = Model.read(tmp_path).card.settings
+    settings = StoredModel.read(tmp_path).card.settings
     assert (settings.widths, settings.learning_rate, settings.batch) == ((300,) * 3, 1e-4, 256)
     weights = load_file(tmp_path / "model.safetensors")
     assert weights["lead.head.6.weight"].shape == (120 if agent == "ippo" else 2, 300)
@@ -262,8 +262,8 @@ def test_other_differences_run_with_a_note(model, caplog):
     netsim.run("highway", model, overrides={"duration_s": 1, "radio.carrier_ghz": 60})
     assert "trained with radio.carrier_ghz = 28.0 (here 60.0)" in caplog.text
     other = netsim.load_scenario("highway", {"protocol.failure_db": -5})
-    assert Model.read(model).differences(other) == ["protocol.failure_db = -8.0 (here -5.0)"]
-    on_trucks = Model.read(model).differences(netsim.load_scenario("platoon"))
+    assert StoredModel.read(model).differences(other) == ["protocol.failure_db = -8.0 (here -5.0)"]
+    on_trucks = StoredModel.read(model).differences(netsim.load_scenario("platoon"))
     assert "another value of radio.panels" in on_trucks
 
 

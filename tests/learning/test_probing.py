@@ -12,7 +12,7 @@ import netsim
 from netsim.core.folders import SHIPPED_MODELS
 from netsim.learning.policies.acting import greedy
 from netsim.learning.policies.layout import PROBING, PROBING_FEATURES, STEERING
-from netsim.learning.policies.models import Model, shipped_model
+from netsim.learning.policies.models import StoredModel, shipped_model
 from netsim.learning.policies.settings import agent_settings
 from netsim.learning.training.learner import Frame
 from netsim.learning.training.loop import new_learner
@@ -112,7 +112,7 @@ def test_the_default_preset_probes_on_other_equipment_than_the_papers(tmp_path):
     netsim.train(
         "highway", "itd3", out=tmp_path, steps=900, options=options, overrides=keys, seeds=1
     )
-    model = Model.read(tmp_path)
+    model = StoredModel.read(tmp_path)
     assert model.card.settings.action == "options"
     assert model.misfit(netsim.load_scenario("bench-junction")) is None
     assert "link kind" in model.misfit(netsim.load_scenario("roadside"))

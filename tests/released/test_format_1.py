@@ -12,7 +12,7 @@ from pytest import approx
 from safetensors.numpy import load
 
 import netsim
-from netsim.learning.policies.models import Model
+from netsim.learning.policies.models import StoredModel
 from netsim.learning.policies.q_network import QNetwork
 from netsim.records.files import run_of
 from netsim.scenario.loading import stored_scenario
@@ -106,14 +106,15 @@ def test_a_library_is_listed_matched_and_drawn_on():
     ]
     assert [it["donor"] for it in netsim.map_sites("library")] == ["hall", None]
     assert (
-        Model.read(Path("library/hall")).differences(netsim.load_scenario("paper-transfer")) == []
+        StoredModel.read(Path("library/hall")).differences(netsim.load_scenario("paper-transfer"))
+        == []
     )
     new = netsim.adapt_site("library", "new", netsim.SiteSource("paper-transfer"), steps=200)
     assert new["training"]["lineage"] == ["hall"] and new["training"]["rsrp_ratio"] > 0.9
 
 
 def test_a_sites_model_chooses_the_beams_that_it_did():
-    model, site = Model.read(Path("library/hall")), netsim.SiteSource("paper-transfer").site
+    model, site = StoredModel.read(Path("library/hall")), netsim.SiteSource("paper-transfer").site
     network = model.load(partial(QNetwork.of, model.card.settings))
     stored = stored_json("library/hall/site.json")["training"]["rsrp_ratio"]
     assert score(network, site) == approx(stored, abs=1e-4)
@@ -141,7 +142,7 @@ def test_a_model_and_a_checkpoint_that_lack_a_key_were_trained_with_its_default(
     checkpoint.write_bytes(checkpoint.read_bytes().replace(key, b" " * len(key)))
 
     other = netsim.load_scenario("highway", {"duration_s": 2, "radio.tx_power_dbm": 3})
-    assert Model.read(card.parent).differences(other)[:-2] == [
+    assert StoredModel.read(card.parent).differences(other)[:-2] == [
         "radio.tx_power_dbm = 14.0 (here 3.0)"
     ]
     with pytest.raises(netsim.InputError, match=r"another radio\.tx_power_dbm"):

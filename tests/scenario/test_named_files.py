@@ -9,8 +9,7 @@ import netsim
 from netsim.experiments.inputs import Inputs, files_read
 from netsim.scenario import loading
 from netsim.scenario.files import named_files
-from netsim.scenario.mobility import File
-from netsim.scenario.section import Section
+from netsim.scenario.section import File, Section
 
 
 class Mast(Section):

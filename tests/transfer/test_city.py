@@ -1,24 +1,20 @@
-"""Transfer among buildings: traced maps, views, mirror images, and the study of a city."""
+"""Transfer among buildings: traced maps, views and mirror images."""
 
 import json
 import math
 import shutil
-from itertools import combinations
 
 import numpy as np
 import pytest
-from helpers import ROOT
 from pytest import approx
 
 import netsim
 from netsim import SiteSource
 from netsim.antenna.equipment import cell_codebook, vehicle_codebooks
 from netsim.learning.policies.q_network import steering_rad
-from netsim.papers import transfer
 from netsim.transfer.baselines import by_geometry, by_map
 from netsim.transfer.beam_map import beam_map
 from netsim.transfer.donors import Profile, rank_donors
-from netsim.transfer.generators import street_sites
 from netsim.transfer.views import View, directions_to, mirrored_beams
 from netsim.world.surroundings import load_buildings
 
@@ -215,25 +211,3 @@ def test_the_commands_on_a_users_own_net(town, stocked, netsim_here, tmp_path):
     assert "no street is within" in site(
         f"add lib x {town} --streets --set sites=[{{x_m=0,y_m=99}}]", 2
     )
-
-
-def test_the_study_of_a_city(tmp_path, monkeypatch):
-    monkeypatch.setattr(transfer, "DQN_STEPS", 16_000)
-    (config := tmp_path / "c.sumocfg").write_text(
-        f'<configuration><net-file value="{ROOT}/sumo/city.net.xml"/>'
-        f'<additional-files value="{ROOT}/sumo/city.poly.xml"/></configuration>'
-    )
-    sites = street_sites(config, 30, 1, fewest=3)
-    assert min(abs(a.gnb[0] - b.gnb[0]) for a, b in combinations(sites, 2)) >= 120
-    assert [it.gnb for it in street_sites(config, 3, 1)] == [it.gnb for it in sites[:3]]
-    assert sites[0].test.rsrp.shape == (100, 16) and abs(sites[0].test.places_m).max() <= 60
-    with pytest.raises(netsim.InputError, match=f"room for only {len(sites)} sites"):
-        street_sites(config, 30, 1)
-
-    found = netsim.reproduce_transfer(city=config, sites=3, quick=True)
-    scores, by_direction = found.summary["rsrp_ratio"], found.summary["rsrp_ratio_by_direction"]
-    assert scores["own"] > found.summary["fixed_beam_ratio"]["own"] + 0.3
-    assert scores["nearest"] > scores["plain_random"]
-    assert by_direction["known"] > by_direction["unknown"] + 0.3
-    found.save(tmp_path)
-    assert (tmp_path / "map.png").exists() and (tmp_path / "figure5.png").exists()

@@ -1,7 +1,6 @@
-"""The transfer paper's task, its DQN, and the study."""
+"""The transfer paper's task, and its DQN."""
 
 import itertools
-import json
 import math
 import pickle
 
@@ -17,10 +16,9 @@ from torch.utils.flop_counter import FlopCounterMode
 import netsim
 from netsim.learning.training.dqn import Adam, check_macs, greedy_lap, learn
 from netsim.learning.training.route import Route
-from netsim.papers import transfer
+from netsim.papers.transfer.sites import paper_site
 from netsim.transfer import adapting
 from netsim.transfer.beam_map import beam_map
-from netsim.transfer.generators import paper_site
 from netsim.transfer.sites import TransferSite
 
 AZIMUTHS = np.radians([-78, 7, 92, 177])
@@ -203,17 +201,3 @@ def test_train_makes_a_dqn(tmp_path):
     results = netsim.train("paper-transfer", "dqn", out=tmp_path, steps=3000, seeds=1)
     assert results.runs[str(tmp_path)][0].metrics["tracking_accuracy"] > 0.9
     assert str(ROOT) not in (tmp_path / "model.json").read_text()
-
-
-def test_the_quick_reproduction(netsim_here, tmp_path, monkeypatch):
-    monkeypatch.setattr(transfer, "DQN_STEPS", 16_000)
-    monkeypatch.setattr(transfer, "SHAKEN_SITES", 15)
-    done = netsim_here("reproduce transfer --quick --json --sites=3 --jobs 1 --out .")
-    summary = json.loads(done.stdout)
-    assert summary == json.loads((tmp_path / "summary.json").read_text())
-    assert (
-        summary["rsrp_ratio"]["A"] > 0.9 > summary["rsrp_ratio"]["C"] and summary["mac_saving"] > 1
-    )
-    assert summary["rank_correlation"] < -0.5
-    assert list(summary["races"]["B"]) == ["scratch", "A", "random", "farthest"]
-    assert len(list(tmp_path.glob("*.png"))) == 5

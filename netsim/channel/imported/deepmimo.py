@@ -24,7 +24,7 @@ _NAME = re.compile(r"power_(t(\d+)_tx(\d+)_r(\d+)\.(npz|mat))")
 _INTERACTIONS = np.array([0, WALL, EDGE, SCATTERER, *[OTHER] * 6])  # by DeepMIMO's digit
 
 
-class Grid:
+class ReceiverGrid:
     """One transmitter, and one set of receivers. Each matrix is read when it is first needed."""
 
     def __init__(self, folder: Path, name: re.Match[str], carrier_ghz: float, bare: bool) -> None:
@@ -32,9 +32,9 @@ class Grid:
         self._carrier_ghz, self._bare = carrier_ghz, bare
         self.transmitter, self.receivers = f"tx{int(name[2])}-{int(name[3])}", f"rx{int(name[4])}"
 
-    def unread(self) -> "Grid":
+    def unread(self) -> "ReceiverGrid":
         """A copy, whose matrices go when it does."""
-        return Grid(self._folder, self._name, self._carrier_ghz, self._bare)
+        return ReceiverGrid(self._folder, self._name, self._carrier_ghz, self._bare)
 
     @cached_property
     def transmitter_m(self) -> Array:
@@ -111,7 +111,7 @@ class DeepMimo:
             what = f"found no {error}" if isinstance(error, KeyError) else error
             raise InputError(f"{settings}: cannot be read as DeepMIMO 4's: {what}") from None
         self.scenes = [
-            [Grid(it, name, self.carrier_ghz, bare) for name in names[it]] for it in folders
+            [ReceiverGrid(it, name, self.carrier_ghz, bare) for name in names[it]] for it in folders
         ]
 
     def file(self, step_s: float | None) -> PathFile:

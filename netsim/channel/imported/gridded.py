@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 from scipy.spatial import KDTree
 
-from netsim.channel.imported.deepmimo import DeepMimo, Grid
+from netsim.channel.imported.deepmimo import DeepMimo, ReceiverGrid
 from netsim.channel.imported.following import Snapshots, through_knots
 from netsim.channel.imported.nodes import NEAR_M, NodeList, are_near, place_text
 from netsim.channel.path_loss import LIGHT_MPS
@@ -23,7 +23,7 @@ _MOST_REACH_M = 10.0
 class _Receivers:
     """All the points that one transmitter has paths to."""
 
-    def __init__(self, grids: list[Grid]) -> None:
+    def __init__(self, grids: list[ReceiverGrid]) -> None:
         self.grids, self.transmitter_m = grids, grids[0].transmitter_m
         self._offsets = np.cumsum([0, *(len(it.points_m) for it in grids)])
         self.points_m = np.vstack([it.points_m for it in grids])
@@ -103,7 +103,7 @@ class GridPaths(PathProvider):
             )
         return np.floor(time_s / self._step_s + 0.5 + 1e-9).clip(max=count - 1).astype(int)
 
-    def _receivers_of(self, scene: int, grid: Grid) -> _Receivers:
+    def _receivers_of(self, scene: int, grid: ReceiverGrid) -> _Receivers:
         key = (scene, grid.transmitter)
         if key not in self._receivers:
             grids = [it.unread() for it in self._scenes[scene] if it.transmitter == key[1]]

@@ -14,7 +14,7 @@ from netsim.core.compiled import Array
 _KEY = ("a", "a_antenna", "b", "b_antenna", "mean_only")
 
 
-class Series(NamedTuple):
+class PairSeries(NamedTuple):
     """A node is a place in `names`. End 0 of a series is the node that comes first there."""
 
     names: list[str]
@@ -23,14 +23,14 @@ class Series(NamedTuple):
     snapshots: Snapshots  # with places of NaN if the table has none
 
 
-def series_of(table: pl.DataFrame) -> Series:
+def series_of(table: pl.DataFrame) -> PairSeries:
     names = pl.concat([table["a"].unique(), table["b"].unique()]).unique().sort()
     index = _index(table, names)
     heads = index.filter(pl.col("snapshot").is_first_distinct())
     keys = heads.filter(pl.col("series").is_first_distinct()).select(_KEY).rows()
     rows = index.filter("there").select("row", "snapshot", "backwards")
     del index
-    return Series(
+    return PairSeries(
         names.to_list(),
         {key: series for series, key in enumerate(keys)},
         heads["a", "b"].to_numpy().astype(int),

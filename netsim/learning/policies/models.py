@@ -8,13 +8,10 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any, Literal, Self, TypeVar
 
-import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
 from safetensors import SafetensorError
 from safetensors.numpy import load, save
 
-from netsim.antenna.codebook import Codebook
-from netsim.antenna.equipment import cell_codebook, vehicle_codebooks
 from netsim.controllers.interface import Controller
 from netsim.core.compiled import Array
 from netsim.core.errors import InputError
@@ -24,15 +21,12 @@ from netsim.io.stored import read_stored
 from netsim.learning.policies.acting import Acting
 from netsim.learning.policies.dqn import Dqn
 from netsim.learning.policies.dqn_settings import DqnSettings
-from netsim.learning.policies.layout import LAYOUT, missing_input
-from netsim.learning.policies.predictor import PredictorSettings, TrainedPredictor, layout_of
+from netsim.learning.policies.layout import missing_input
+from netsim.learning.policies.predictor import PredictorSettings, TrainedPredictor
+from netsim.learning.policies.purpose import Purpose, trained_keys
 from netsim.learning.policies.q_network import QNetwork
 from netsim.learning.policies.settings import AgentSettings
-from netsim.scenario.antennas import Grid
-from netsim.scenario.cells import Gnb
-from netsim.scenario.files import with_files
 from netsim.scenario.loading import stored_scenario
-from netsim.scenario.radio import Radio
 from netsim.scenario.settings import Scenario
 
 WEIGHTS = "model.safetensors"
@@ -40,66 +34,6 @@ _Made = TypeVar("_Made")
 _COMPARED = ("radio", "sensing", "links", "channel", "protocol", "mobility")
 # Cards of 0.1.0 lack these keys, and its protocol worked as these values do.
 _FIRST_PROTOCOL = {"data_db": "threshold", "failure_db": "threshold"}
-
-
-class Purpose(BaseModel):
-    """What a model was trained for. It needs the same first three, or if it probes, two."""
-
-    link_kind: str
-    codebook: str
-    observation_layout: str
-    scenario: dict[str, Any]
-
-    @classmethod
-    def of(
-        cls, scenario: Scenario, settings: AgentSettings | DqnSettings | PredictorSettings
-    ) -> Self:
-        if isinstance(settings, PredictorSettings):
-            return cls._of_predictor(scenario)
-        is_dqn = isinstance(settings, DqnSettings)  # which chooses the gNB's beam alone
-        books = (
-            [] if is_dqn else [_described(scenario.radio, it) for it in vehicle_codebooks(scenario)]
-        )
-        if scenario.links.kind == "v2i":
-            cells = (site.equipment(scenario.gnb) for site in scenario.sites)
-            books += [_described(it, cell_codebook(it)) for it in cells]
-        sees = settings.observation if isinstance(settings, AgentSettings) else "position and beam"
-        return cls(
-            link_kind=scenario.links.kind,
-            codebook="; ".join(dict.fromkeys(books)),
-            observation_layout=f"{sees}, version {LAYOUT}",
-            scenario=trained_keys(scenario),
-        )
-
-    @classmethod
-    def _of_predictor(cls, scenario: Scenario) -> Self:
-        cells = (site.equipment(scenario.gnb) for site in scenario.sites)
-        return cls(
-            link_kind=scenario.links.kind,
-            codebook="; ".join(dict.fromkeys(_described(it, cell_codebook(it)) for it in cells)),
-            observation_layout=layout_of(scenario),
-            scenario=trained_keys(scenario),
-        )
-
-
-def _described(end: Radio | Gnb, book: Codebook) -> str:
-    """What gives a codeword's number its meaning. Where the panels stand does not."""
-    beams: object = end.beams
-    if isinstance(beams, Path):  # by content, since a model and the file may travel
-        content = ((book.weights.round(6) + 0).tobytes(), book.panel.tolist(), book.data_size)
-        beams = f"{len(book)} beams {hashlib.sha256(repr(content).encode()).hexdigest()[:12]}"
-    elif isinstance(beams, Grid):
-        beams = beams.model_dump(exclude_none=True)
-    columns = " and ".join(dict.fromkeys(str(it.columns) for it in book.panels))
-    facings = [it.bearing_deg % 360 for it in book.panels]
-    usual = end.panels == "default" or facings == ([0, 180] if isinstance(end, Radio) else [0])
-    return f"{beams}, {columns} columns" + ("" if usual else f", facing {np.array(facings, float)}")
-
-
-def trained_keys(scenario: Scenario) -> dict[str, Any]:
-    """The keys that bear on a training."""
-    portable = with_files(scenario, lambda it: Path(it.path.name))  # a model may travel
-    return portable.model_dump(mode="json", exclude={"controllers", "compare", "metrics"})
 
 
 class Card(BaseModel):
@@ -115,7 +49,7 @@ class Card(BaseModel):
 
 
 @dataclass(frozen=True)
-class Model:
+class StoredModel:
     folder: Path
     card: Card
     weights: bytes
@@ -170,19 +104,18 @@ class Model:
                 return f"its {name.replace('_', ' ')} is '{trained}', and here it is '{here}'{cure}"
         if isinstance(self.card.settings, PredictorSettings):
             return None  # it needs no positions
-        sees: Any = getattr(self.card.settings, "observation", "bearing")
+        sees: str = getattr(self.card.settings, "observation", "bearing")
         return missing_input(sees, scenario.sensing.source) if inputs else None
 
     def differences(self, scenario: Scenario) -> list[str]:
-        then, now = (
-            self.card.trained_for.scenario,
-            Purpose.of(scenario, self.card.settings).scenario,
-        )
+        then, now = self.card.trained_for.scenario, trained_keys(scenario)
         layout = (("sites", "other sites"), ("surroundings", "other surroundings"))
         local = isinstance(self.card.settings, DqnSettings)  # it has learnt one place
         # No model sees a metric's K, and dqn's training runs no protocol.
         unseen = {"top_k", "protocol"} if local else {"top_k"}
-        return [words for key, words in layout if local and _plan(then[key]) != _plan(now[key])] + [
+        return [
+            words for key, words in layout if local and _places(then[key]) != _places(now[key])
+        ] + [
             _difference(f"{section}.{key}", then[section][key], here)
             for section in _COMPARED + getattr(self.card.settings, "also_compared", ())
             for key, here in now[section].items()
@@ -197,16 +130,16 @@ def _difference(key: str, then: Any, here: Any) -> str:
     return f"{key} = {then} (here {'none' if here is None else here})"
 
 
-def _plan(keys: Any) -> Any:
+def _places(keys: Any) -> Any:
     """Of sites, only their places count."""
     return [(it["x_m"], it["y_m"]) for it in keys] if isinstance(keys, list) else keys
 
 
-def shipped_model(folder: Path, scenario: Scenario) -> Model:
+def shipped_model(folder: Path, scenario: Scenario) -> StoredModel:
     """Of an agent's models, one for each reference scenario, the nearest to this scenario."""
-    models = [Model.read(path.parent) for path in sorted(folder.glob(f"*/{MODEL_CARD}"))]
+    models = [StoredModel.read(path.parent) for path in sorted(folder.glob(f"*/{MODEL_CARD}"))]
 
-    def distance(model: Model) -> tuple[bool, bool, bool, int]:
+    def distance(model: StoredModel) -> tuple[bool, bool, bool, int]:
         then, now = model.card.trained_for, Purpose.of(scenario, model.card.settings)
         unfit = model.misfit(scenario) is not None
         other_source = then.scenario["sensing"]["source"] != scenario.sensing.source

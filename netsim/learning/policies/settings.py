@@ -18,7 +18,7 @@ from netsim.learning.policies.layout import (
     Earns,
     Sees,
 )
-from netsim.scenario.antennas import Grid
+from netsim.scenario.antennas import BeamGrid
 from netsim.scenario.radio import Radio
 
 _Count = Annotated[int, Field(ge=1, le=10_000_000)]
@@ -160,7 +160,7 @@ def agent_settings(
 ) -> AgentSettings:
     """The preset `default` is `bearing` on the V2V paper's kind of radio, and else `probing`."""
     if preset == "default":
-        other = radio and (radio.panels != "default" or isinstance(radio.beams, Grid | Path))
+        other = radio and (radio.panels != "default" or isinstance(radio.beams, BeamGrid | Path))
         preset = "probing" if other else "bearing"
     if agent not in PRESETS:
         raise InputError(

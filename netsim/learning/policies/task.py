@@ -65,15 +65,15 @@ class Task(ABC):
         """A controller class that runs `policy`, a function from observations to actions."""
         task = self
 
-        class Policy(TaskController):
+        class PolicyController(TaskController):
             def __init__(self) -> None:
                 super().__init__(task)
 
             def choose(self, seen: Observation, observations: Array) -> ArrayLike:
                 return policy(observations)
 
-        Policy.__name__ = name
-        return Policy
+        PolicyController.__name__ = name
+        return PolicyController
 
     def begun(self, setup: Setup) -> "Task":
         """A copy, started for one run."""

@@ -1,7 +1,7 @@
-"""The measurements of the transfer study: models for donors, and races to a good reward."""
+"""Races to a good reward, between learning from scratch and learning from each donor's model."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from netsim.learning.policies.dqn_settings import PRESETS, frugal_schedules
@@ -77,3 +77,19 @@ def races(
         macs = last.macs + paid * check_macs(network, site.training)
         found[name] = Race(macs, last.steps, last.cpu_s, last.reward >= enough, first_score, checks)
     return found
+
+
+class RaceSetup(NamedTuple):
+    site: TransferSite
+    best: float | None  # the reward to aim at, if it is known already
+    donors: dict[str, QNetwork]
+    whole: bool = False
+
+
+def run_races(
+    learners: Learners, setup: RaceSetup, advance: Callable[[float], None]
+) -> tuple[float, dict[str, Race]]:
+    best = best_reward(setup.site, learners.steps) if setup.best is None else setup.best
+    found = races(setup.site, best, setup.donors, learners, setup.whole)
+    advance(1)
+    return best, found

@@ -57,14 +57,16 @@ def paper_site(seed: int, noise_m: float = 0, draw: int = 0) -> TransferSite:
     """
     rng = np.random.default_rng(seed)
     places_m = np.vstack([rng.uniform(3, 7, 2), rng.uniform(0, _PLOT_M, (SCATTERERS, 2))])
-    shaker = np.random.default_rng([seed, round(noise_m * 1e6), draw])
-    (x_m, y_m), *others_m = (places_m + shaker.uniform(-noise_m, noise_m, places_m.shape)).round(2)
+    noise_rng = np.random.default_rng([seed, round(noise_m * 1e6), draw])
+    (x_m, y_m), *others_m = (places_m + noise_rng.uniform(-noise_m, noise_m, places_m.shape)).round(
+        2
+    )
     base = _square()
     keys = {
         "sites": [{"x_m": float(x_m), "y_m": float(y_m)}],
         "surroundings.scatterers": [[*it.tolist(), base.scenario.gnb.height_m] for it in others_m],
     }
-    points_seed = int(shaker.integers(2**31)) if noise_m else seed
+    points_seed = int(noise_rng.integers(2**31)) if noise_m else seed
     return TransferSite(load_scenario(base.scenario, keys), base.steps, _CENTRE_M, points_seed)
 
 

@@ -10,12 +10,13 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, FuncFormatter
 
 from netsim.antenna.codebook import DATA_LEVELS
-from netsim.papers.v2v_tables import METRICS, NAMES, OWN_SETTING, Summary, tests
+from netsim.papers.v2v.tables import METRICS, NAMES, Summary, tests
+from netsim.papers.v2v.training import CARRIERS_GHZ
+from netsim.papers.v2v.trials import OWN_SETTING
 from netsim.reports.cells import HEADLINE, Column
 from netsim.reports.drawing import plot_estimates
 from netsim.reports.styles import add_legend, style
 
-_CARRIERS_GHZ = (24, 52, 71)
 _TESTED = ("itd3", "ekf", "ippo", "ours")
 
 
@@ -53,10 +54,9 @@ def _against(key: str, heading: str, receiver: str) -> Callable[[Summary, pl.Dat
     def draw(summary: Summary, _: pl.DataFrame) -> Figure:
         figure = Figure(figsize=(10, 6.2), layout="constrained")
         panels = figure.subplots(2, 3, sharex=True, sharey="row")
-        fixed = {name: it for name, it in OWN_SETTING.items() if name != key} | {
-            "receiver": receiver
-        }
-        for axes, (metric, ghz) in zip(panels.flat, product(METRICS, _CARRIERS_GHZ), strict=True):
+        fixed = OWN_SETTING | {"receiver": receiver}
+        del fixed[key]
+        for axes, (metric, ghz) in zip(panels.flat, product(METRICS, CARRIERS_GHZ), strict=True):
             _lines(axes, tests(summary, "grid", carrier_ghz=ghz, **fixed), _TESTED, key, metric)
             axes.set(title=f"{ghz} GHz" * (metric == METRICS[0]), xlabel=heading)
             axes.label_outer()
@@ -130,7 +130,7 @@ def _crossover(summary: Summary, _: pl.DataFrame) -> Figure:
 
 
 def _by_carrier(agent: str) -> dict[str, str]:
-    return {f"{agent}-{it}GHz": f"{it} GHz" for it in _CARRIERS_GHZ}
+    return {f"{agent}-{it}GHz": f"{it} GHz" for it in CARRIERS_GHZ}
 
 
 _BY_DENSITY = {

@@ -10,9 +10,9 @@ from scipy import stats
 from netsim.core.compiled import Array
 from netsim.learning.policies.q_network import QNetwork
 from netsim.learning.training.dqn import greedy_lap
-from netsim.papers.transfer_races import (
+from netsim.papers.transfer.races import RaceSetup
+from netsim.papers.transfer.summaries import (
     Figures,
-    Heat,
     Run,
     Summary,
     Train,
@@ -56,7 +56,7 @@ class _Loans(NamedTuple):
 
 
 class _Cell(NamedTuple):
-    heat: Heat
+    setup: RaceSetup
     scores: dict[str, float]  # by the way of choosing beams
     loans: Array  # (donor, 3), of plain models: the Chamfer distance, the gap in view, the score
     by_direction: Array  # (known or unknown, 2): the RSRP that those get there, and the best
@@ -73,7 +73,7 @@ def city_study(
     )
     rng = np.random.default_rng(seed)
     cells = [_borrow_all(site, ours, plain, rng) for site in drawn]
-    results = [it for _, it in run([it.heat for it in cells])]
+    results = [it for _, it in run([it.setup for it in cells])]
 
     scores = {name: np.array([it.scores[name] for it in cells]) for name in cells[0].scores}
     fixed = scores.pop("fixed_beam")
@@ -164,8 +164,8 @@ def _borrow_all(
     unseen = ~site.in_sight(test.places_m) & (best > 0)
     hidden = {name: test.rsrp[points, it][unseen] / best[unseen] for name, it in beams.items()}
     loans = np.column_stack([distances_m2, plainly_lent.gaps_deg, plainly_lent.scores])
-    heat = Heat(site, None, donors)
-    return _Cell(heat, scores, loans, np.array(by_direction), hidden, search_cpu_s)
+    setup = RaceSetup(site, None, donors)
+    return _Cell(setup, scores, loans, np.array(by_direction), hidden, search_cpu_s)
 
 
 def _paired(differences: Array) -> Summary:

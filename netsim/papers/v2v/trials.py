@@ -9,10 +9,10 @@ from netsim.antenna.codebook import DATA_LEVELS
 from netsim.controllers.registry import Recipe
 from netsim.core.folders import SHIPPED_MODELS
 from netsim.experiments.seeds import SeedRun, run_seed
-from netsim.learning.policies.models import Model
-from netsim.papers import v2v_training as training
-from netsim.papers.v2v_training import CARRIER, CARRIERS_GHZ, DENSITY, ERRORS_M, SCENARIO
-from netsim.papers.v2v_variants import Exploring, OnAnyBeams, level_share
+from netsim.learning.policies.models import StoredModel
+from netsim.papers.v2v import training
+from netsim.papers.v2v.training import CARRIER, CARRIERS_GHZ, DENSITY, ERRORS_M, SCENARIO
+from netsim.papers.v2v.variants import Exploring, OnAnyBeams, level_share
 from netsim.records.results import Run
 from netsim.scenario.loading import load_scenario
 
@@ -21,7 +21,9 @@ DENSITIES = (2000, 5100, 8000)
 POWERS_DBM = {0.1: 20.0, 0.2: 23.01, 0.3: 24.77}  # by watts
 BEAMS = (8, 16, 32, 64)
 _OWN = {"vehicles_per_hour": 5100, "power_w": 0.1}  # the scenario's
+OWN_SETTING = {"receiver": "analog"} | _OWN
 _SHIPPED = {"itd3": "itd3-absolute", "ippo": "ippo", "ours": "itd3"}
+_WRAPPERS = {"exploring": Exploring, "any-beams": OnAnyBeams}
 
 
 class Trial(NamedTuple):
@@ -71,10 +73,7 @@ def run_trial(
             folder = training.model_folder(
                 models, name, training.SEEDS[(seed - 1) % len(training.SEEDS)]
             )
-        model, wrapper = (
-            Model.read(folder),
-            {"exploring": Exploring, "any-beams": OnAnyBeams}.get(label),
-        )
+        model, wrapper = StoredModel.read(folder), _WRAPPERS.get(label)
         recipes.append(
             Recipe(label, wrapper, {"model": model}) if wrapper else Recipe(label, model)
         )

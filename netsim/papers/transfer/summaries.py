@@ -1,40 +1,22 @@
-"""What the transfer studies of the room and of a city share: their races, and their statistics."""
+"""What the transfer studies of the room and of a city share: their statistics, and their map."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from scipy import stats
 
-from netsim.learning.policies.q_network import QNetwork
 from netsim.learning.training.dqn import EPISODE_STEPS
+from netsim.papers.transfer.races import SCRATCH, Race, RaceSetup
 from netsim.reports import transfer_figures
-from netsim.transfer.adapting import Outcome
+from netsim.transfer.adapting import SiteModel
 from netsim.transfer.similarity import distance_matrix, site_map
 from netsim.transfer.sites import TransferSite
-from netsim.transfer.study import SCRATCH, Learners, Race, best_reward, races
-
-
-class Heat(NamedTuple):
-    site: TransferSite
-    best: float | None
-    donors: dict[str, QNetwork]
-    whole: bool = False
-
 
 Summary = dict[str, Any]
 Figures = dict[str, Callable[[], Any]]
-Train = Callable[[Mapping[str, Any]], list[Outcome]]  # each site's model, with some options more
-Run = Callable[[list[Heat]], list[tuple[float, dict[str, Race]]]]
-
-
-def run_heat(
-    learners: Learners, heat: Heat, advance: Callable[[float], None]
-) -> tuple[float, dict[str, Race]]:
-    best = best_reward(heat.site, learners.steps) if heat.best is None else heat.best
-    found = races(heat.site, best, heat.donors, learners, heat.whole)
-    advance(1)
-    return best, found
+Train = Callable[[Mapping[str, Any]], list[SiteModel]]  # each site's model, with some options more
+Run = Callable[[list[RaceSetup]], list[tuple[float, dict[str, Race]]]]
 
 
 def tally(results: Sequence[dict[str, Race]]) -> Summary:

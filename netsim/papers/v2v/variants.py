@@ -11,18 +11,18 @@ from netsim.antenna.designs import multilevel_codebook
 from netsim.controllers.interface import KEEP, Controller, Decision, Setup
 from netsim.controllers.observation import Observation
 from netsim.core.compiled import Array
-from netsim.learning.policies.models import Model
+from netsim.learning.policies.models import StoredModel
 from netsim.learning.policies.task import TaskController
 from netsim.records.metrics import Metric
 from netsim.records.slots import TRACKING, SlotLog
 
-_PAPERS_BOOK = multilevel_codebook(32)
+_PAPERS_CODEBOOK = multilevel_codebook(32)
 
 
 class Exploring(TaskController):
     """An ITD3 model, with the noise that its actions had at the end of training."""
 
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: StoredModel) -> None:
         self._inner: Any = model.controller()
         settings: Any = model.card.settings
         noise = np.array([settings.level_noise, settings.direction_noise])
@@ -41,15 +41,15 @@ class Exploring(TaskController):
 class OnAnyBeams(Controller):
     """A model that sees only positions, on a codebook of any size: it takes the nearest beam."""
 
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: StoredModel) -> None:
         self._inner = model.controller()
 
     def start(self, setup: Setup) -> None:
-        self._inner.begin(replace(setup, codebooks=(_PAPERS_BOOK,)))
+        self._inner.begin(replace(setup, codebooks=(_PAPERS_CODEBOOK,)))
 
     def decide(self, seen: Observation) -> Decision:
         beam = np.asarray(self._inner.decide(seen).beam)
-        azimuth_rad = np.asarray(_PAPERS_BOOK.azimuth_rad)[beam]
+        azimuth_rad = np.asarray(_PAPERS_CODEBOOK.azimuth_rad)[beam]
         return Decision(np.where(beam == KEEP, KEEP, self.setup.codebooks[0].toward(azimuth_rad)))
 
 
@@ -63,7 +63,7 @@ class _LevelShare(Metric):
 
     def add(self, log: SlotLog) -> None:
         beams = log.beam.transpose(0, 2, 1)[log.phase == TRACKING]
-        self._on_level += int(np.sum(np.asarray(_PAPERS_BOOK.level)[beams] == self.level))
+        self._on_level += int(np.sum(np.asarray(_PAPERS_CODEBOOK.level)[beams] == self.level))
         self._slots += beams.size
 
     def value(self) -> float | None:

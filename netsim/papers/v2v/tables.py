@@ -6,13 +6,13 @@ from typing import Any
 from rich.console import Group, RenderableType
 from rich.text import Text
 
+from netsim.papers.v2v.trials import OWN_SETTING
 from netsim.reports.cells import HEADLINE, cell
 from netsim.reports.tables import plain_table
 
 Summary = Mapping[str, Any]
 
 METRICS = ("spectral_efficiency_bps_hz", "tracking_accuracy")
-OWN_SETTING = {"receiver": "analog", "vehicles_per_hour": 5100, "power_w": 0.1}
 NAMES = {
     "itd3": "ITD3, as the paper",
     "ekf": "EKF",

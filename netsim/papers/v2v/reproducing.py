@@ -19,18 +19,18 @@ from netsim.experiments.workers import run_tasks
 from netsim.io.output import claimed
 from netsim.learning.hurst import motion_hurst
 from netsim.mobility.sources import load_trajectories
-from netsim.papers import v2v_figures
-from netsim.papers import v2v_training as training
 from netsim.papers.reproduction import Reproduction, files_of
-from netsim.papers.v2v_trials import Trial, run_trial, trials
-from netsim.papers.v2v_variants import search_time_s
+from netsim.papers.v2v import training
+from netsim.papers.v2v.figures import FIGURES
+from netsim.papers.v2v.trials import Trial, run_trial, trials
+from netsim.papers.v2v.variants import search_time_s
 from netsim.records.results import SUMMARY_FORMAT, Run, versions
 from netsim.records.statistics import estimate, paired_difference
 from netsim.scenario.loading import load_scenario
 
 PAPER_HURST = {"position": 0.89, "speed": 0.19}
 RECORDED_CURVES = SHIPPED_MODELS / "v2v-curves.csv"
-FILES = files_of(v2v_figures.FIGURES, ["curves"])
+FILES = files_of(FIGURES, ["curves"])
 EFFICIENCY = "spectral_efficiency_bps_hz"
 _KEPT = (EFFICIENCY, "tracking_accuracy", "alignment_latency_p50_ms")
 _BUDGETS = {False: (9, 5.0), True: (2, 2.0)}  # by `quick`: test seeds, and seconds of each
@@ -90,7 +90,7 @@ def _reproduce(out: Path, quick: bool, jobs: int, overwrite: bool, progress: boo
         ),
         "tests": tests,
     }
-    drawn = {name: partial(draw, summary, curves) for name, draw in v2v_figures.FIGURES.items()}
+    drawn = {name: partial(draw, summary, curves) for name, draw in FIGURES.items()}
     reproduction = Reproduction(summary, drawn, {"curves": curves})
     reproduction.save(out, overwrite=overwrite)
     return reproduction

@@ -1,0 +1,1 @@
+"""Ye and Ge's paper on beam management between vehicles."""
