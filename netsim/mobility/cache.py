@@ -14,6 +14,7 @@ import numpy as np
 from netsim.core.folders import cache_folder
 from netsim.io import paged
 from netsim.io.atomic import replacing
+from netsim.io.checksums import file_digest
 from netsim.mobility.trajectories import Source, Trajectories
 
 MAX_BYTES = 1_000_000_000
@@ -27,8 +28,7 @@ def cached(
     """The stored result for these files' contents and these settings, or else `make()`'s."""
     digest = hashlib.sha256(repr(settings).encode())
     for each in (*files, *sorted(Path(__file__).parent.rglob("*.py"))):
-        with each.open("rb") as file:
-            digest.update(hashlib.file_digest(file, "sha256").digest())
+        digest.update(file_digest(each).encode())
     path = cache_folder("trajectories") / f"{digest.hexdigest()}.npz"
 
     with suppress(OSError, EOFError, KeyError, ValueError, zipfile.BadZipFile):

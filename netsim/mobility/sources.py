@@ -34,7 +34,9 @@ def load_trajectories(scenario: Scenario, seed: int | None = None) -> Trajectori
         if not _CACHED_BYTES < mobility.trace.stat().st_size <= MAX_FILE_BYTES:
             return read()
         net, others = companions(mobility)
-        keys = (mobility.model_dump(exclude={"trace", "sumo_files"}), scenario.duration_s)
+        keys = mobility.model_dump(exclude={"trace", "sumo_files"})
+        # A log of one vehicle gives that vehicle its file's name.
+        keys |= {"duration_s": scenario.duration_s, "name": mobility.trace.name}
         return cached(filter(None, (mobility.trace, net, *others, *maps)), keys, read)
     span_s = (road_warmup_s(mobility) if mobility.road else mobility.warmup_s, scenario.duration_s)
 

@@ -153,9 +153,22 @@ def test_speeds_tell_degrees_from_metres(tmp_path):
     assert at(trace(tmp_path, text, coordinates="metres"), 0, 1)[3] == approx(0.0001)
 
 
-def test_compass_headings_in_the_plain_format_are_kept_but_pointed_out(tmp_path, caplog):
+def test_compass_headings_in_the_plain_format_are_kept_but_pointed_out(tmp_path):
     motion = trace(tmp_path, "time_s,id,x_m,y_m,heading_deg\n0,a,0,0,90\n1,a,20,0,90\n")
-    assert at(motion, 0, 0)[2] == math.pi / 2 and "heading_from" in caplog.text
+    assert at(motion, 0, 0)[2] == math.pi / 2 and "heading_from" in motion.source.warnings[0]
+
+
+def test_a_cached_trace_keeps_its_warnings_and_its_own_name(tmp_path, monkeypatch):
+    monkeypatch.setenv("NETSIM_CACHE_DIR", str(tmp_path / "cache"))
+    monkeypatch.setattr("netsim.mobility.sources._CACHED_BYTES", 0)
+    for name in ("van", "van", "bus"):
+        (path := tmp_path / f"{name}.csv").write_text(
+            "time_s,x_m,y_m,heading_deg\n0,0,0,90\n1,20,0,90\n"
+        )
+        keys = {"mobility.trace": path, "mobility.columns.id": ""}
+        motion = netsim.load_trajectories(netsim.load_scenario(overrides=keys))
+        assert motion.names.tolist() == [name] and "heading_from" in motion.source.warnings[0]
+    assert len(list((tmp_path / "cache" / "trajectories").iterdir())) == 2
 
 
 def test_jumps_and_absences_start_new_tracks(tmp_path):
@@ -338,24 +351,30 @@ def test_other_peoples_files_run():
     assert len(sources) >= 13
 
 
-GPS = "time,id,lat,lon\n{},a,48,8\n{},a,48.0002,8\n{},a,48.0004,8\n"
+GPS_AT_TIMES = "time,id,lat,lon\n{},a,48,8\n{},a,48.0002,8\n{},a,48.0004,8\n"
 
 
 @pytest.mark.parametrize(
-    ("text", "complaint"),
+    ("text", "message"),
     [
-        (GPS.format("23:59:59", "00:00:00", "00:00:01"), "may cross midnight"),
-        (GPS.format(140058, 140059, 140100) + "140101,a,48.0006,8\n", "may not be in seconds"),
-        (GPS.format(45443.5, 45443.500012, 45443.500023), "may not be in seconds"),
-        (GPS.format(20240531140055, 20240531140056, 20240531140057), "line 2: write time as in"),
+        (GPS_AT_TIMES.format("23:59:59", "00:00:00", "00:00:01"), "may cross midnight"),
+        (
+            GPS_AT_TIMES.format(140058, 140059, 140100) + "140101,a,48.0006,8\n",
+            "may not be in seconds",
+        ),
+        (GPS_AT_TIMES.format(45443.5, 45443.500012, 45443.500023), "may not be in seconds"),
+        (
+            GPS_AT_TIMES.format(20240531140055, 20240531140056, 20240531140057),
+            "line 2: write time as in",
+        ),
         (CLEAN.replace("time_s", "frame"), "give frame_rate_hz"),
         ("time_s,id,x_m,y_m,width\n0,a,0,0,16\n1,a,9,0,16\n", "wider than it is long"),
         ("time_s,id,x_m,y_m,width,height\n0,a,0,0,4.6,2\n1,a,9,0,4.6,2\n", "wider than it is long"),
         ("time_s;id;x_m;y_m\n0;a;997;0,5\n1;a;1.004;0,5\n", "line 3: write x_m without points"),
     ],
 )
-def test_what_would_be_misread_is_refused(tmp_path, text, complaint):
-    with pytest.raises(netsim.InputError, match=complaint):
+def test_what_would_be_misread_is_refused(tmp_path, text, message):
+    with pytest.raises(netsim.InputError, match=message):
         trace(tmp_path, text)
 
 
@@ -363,9 +382,9 @@ def test_frames_feet_dates_and_rows_without_a_fix(tmp_path):
     frames = "frame,id,X (feet),Y (feet)\n0,a,0,0\n25,a,100,0\n"
     assert at(trace(tmp_path, frames, columns={"frame_rate_hz": 25}), 0, 1)[3] == approx(30.48)
     times = ("2024-05-30,23:59:59", "2024-05-31,0:00:00", "2024-05-31,0:00:01")
-    dated = "date," + GPS.format(*times)
+    dated = "date," + GPS_AT_TIMES.format(*times)
     assert trace(tmp_path, dated).end_s == 2
-    motion = trace(tmp_path, GPS.format(1, 2, 3) + "0,a,0,0\n")
+    motion = trace(tmp_path, GPS_AT_TIMES.format(1, 2, 3) + "0,a,0,0\n")
     assert at(motion, 0, 2)[2:] == approx([math.pi / 2, 22.24], abs=0.01)
 
 

@@ -13,7 +13,7 @@ from netsim.mobility.traces import datasets
 from netsim.mobility.traces.names import (
     ANGLES,
     LENGTHS_M,
-    SIZES,
+    SIZE_ROLES,
     SPEEDS_MPS,
     TIME_UNITS,
     missing,
@@ -88,7 +88,7 @@ def _rows(table: Table, names: dict[str, str], mapping: TraceColumns) -> pl.Data
     if "longitude" in names:  # as a phone says that it does not know
         speeds = np.where(table.numbers(names.get("speed"), optional=True) == -1, np.nan, speeds)
         rows["heading"] = np.where(rows["heading"] == -1, np.nan, rows["heading"])
-    for role in SIZES:
+    for role in SIZE_ROLES:
         sizes_m = _metres(table, names.get(role), mapping, optional=True)
         bad = (sizes_m < 0) | (sizes_m > 1000)
         table.refuse(bad, f"{names.get(role)} must be from 0 to 1,000 m")
@@ -150,12 +150,18 @@ def _describe(dialect: Dialect, table: Table, names: dict[str, str], mapping: Tr
         dialect.heading_from = mapping.heading_from or "north"
         dialect.context_s = 0 if heading else CONTEXT_S
         return
-    dialect.like_sumo = {"time", "id", "x", "y", "angle"} <= header and not names.keys() & SIZES
+    dialect.like_sumo = {
+        "time",
+        "id",
+        "x",
+        "y",
+        "angle",
+    } <= header and not names.keys() & SIZE_ROLES
     known = datasets.data_set(table.header)
     dialect.name = f"a table of {known.name}, with " if known else "a table, with "
     dialect.name += ", ".join(f"{name} as {role}" for role, name in names.items())
     dialect.recording = next((it for it in _RECORDINGS if it in header), None)
-    for name in (names[it] for it in ("time", "x", "y", *SIZES) if it in names):
+    for name in (names[it] for it in ("time", "x", "y", *SIZE_ROLES) if it in names):
         if unit := unit_of(name, _UNKNOWN_UNITS):
             raise InputError(f"{table.path}: '{name}' is in {unit}; give seconds and metres")
     if "longitude" in names or mapping.length_unit or unit_of(names["x"], LENGTHS_M):
@@ -165,7 +171,7 @@ def _describe(dialect: Dialect, table: Table, names: dict[str, str], mapping: Tr
     dialect.heading_unit = mapping.heading_unit or ANGLES.get(unit_of(heading, ANGLES) or "")
     plain = heading == "heading_deg" and names.get("x") == "x_m"
     dialect.heading_from = mapping.heading_from or ("east" if plain else None)
-    for role in ("heading", *SIZES):
+    for role in ("heading", *SIZE_ROLES):
         unknown = [it for it in table.header if it.startswith(f"{role}_") and role not in names]
         if unknown and getattr(mapping, role) is None and not dialect.in_degrees:
             raise InputError(

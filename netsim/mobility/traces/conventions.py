@@ -3,7 +3,6 @@
 All of it is found from one sample of the whole file, so that every part of it is read alike.
 """
 
-import logging
 from pathlib import Path
 from typing import NamedTuple
 
@@ -132,11 +131,9 @@ def settle_headings(path: Path, sample: pl.DataFrame, dialect: Dialect, noise_m:
         best = ("deg", "north")
     elif len(allowed) == 1:
         if fits[best] < 0.5 and max(fits.values()) > 0.9:
-            logging.getLogger("netsim").warning(
-                "%s: its headings are read as from %s, and fit the movement only if they are not. "
-                "Check mobility.columns.heading_from.",
-                path,
-                best[1],
+            dialect.warnings.append(
+                f"its headings are read as from {best[1]}, and fit the movement only if they are "
+                "not; check mobility.columns.heading_from"
             )
     elif fits[best] < 0.8:
         raise InputError(

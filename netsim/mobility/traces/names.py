@@ -13,7 +13,7 @@ TIME_UNITS: dict[str, str | None] = {"s": "s", "sec": "s", "seconds": "s"}
 TIME_UNITS |= {"ms": "ms", "millis": "ms", "us": "us", "µs": "us", "micros": "us", "ns": "ns"}
 TIME_UNITS |= dict.fromkeys(("posix", "unix", "utc", "iso"))
 ANGLES = {"deg": "deg", "degrees": "deg", "rad": "rad", "radians": "rad"}
-SIZES = ("length", "width", "height")
+SIZE_ROLES = ("length", "width", "height")
 
 # For each role, its usual stems, best first, and the units that may follow one.
 _NAMES: dict[str, tuple[str, Iterable[str]]] = {

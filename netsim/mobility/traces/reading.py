@@ -67,7 +67,7 @@ def read_trace(
         )
         for it in traffic
     )
-    source = Source(facts, (*warnings, *crossings.warnings))
+    source = Source(facts, (*dialect.warnings, *warnings, *crossings.warnings))
     return replace(Trajectories.joined(parts, source), end_s=end_s)
 
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
@@ -45,6 +45,7 @@ class Dialect:
     clock_time: str | None = None  # the same, for times of day without a date
     recording: str | None = None  # the same, for a column that tells recordings apart
     rows_without_fix: int = 0
+    warnings: list[str] = field(default_factory=list)
 
 
 class Kept(NamedTuple):
