@@ -27,10 +27,12 @@ class Compressive(netsim.EndController):
     wake_on, needs_phase = Wake.NEW | Wake.FAILED, True
 
     def start(self, setup):
-        book = setup.codebooks[0]
-        self.probes, self.due_s = np.flatnonzero(~book.carries_data), 0
-        self.wide = np.flatnonzero(np.count_nonzero(book.weights, axis=(1, 2)) == ROWS)
-        atoms = book.gains(AZIMUTHS_RAD)[self.probes]  # what a path from each azimuth would give
+        codebook = setup.codebooks[0]
+        self.probes, self.due_s = np.flatnonzero(~codebook.carries_data), 0
+        self.wide = np.flatnonzero(np.count_nonzero(codebook.weights, axis=(1, 2)) == ROWS)
+        atoms = codebook.gains(AZIMUTHS_RAD)[
+            self.probes
+        ]  # what a path from each azimuth would give
         self.atoms = atoms / np.linalg.norm(atoms, axis=0)
 
     def decide(self, end):

@@ -175,6 +175,12 @@ class Codebook:
             raise InputError(f"the codebook has levels 1 to {self.level.max()}")
         return np.flatnonzero(self.level == min(level or last, self.level.max()))
 
+    def with_steep(self, level: int | None) -> Array:
+        """A level's codewords, and the steep ones too if that level is as fine as is useful."""
+        beams = self.at_level(level)
+        narrow = level is None or level >= (self.finest_level or 0)
+        return np.append(beams, self._steep) if narrow else beams
+
     def fitted(self, level: int) -> int:
         """A level, or a wider one where the arrays are too small for it.
 
@@ -203,7 +209,7 @@ class Codebook:
             finder = self._finders[level, flat] = (
                 Sectors(self.azimuth_rad, self.at_level(level))
                 if flat
-                else Strongest(self, self._with_steep(level))
+                else Strongest(self, self.with_steep(level))
             )
         return finder(azimuth_rad, 0.0 if elevation_rad is None else elevation_rad)
 
@@ -254,16 +260,10 @@ class Codebook:
     def _steep(self) -> Array:
         return np.empty(0, int) if self.level is None else np.flatnonzero(self.level == STEEP)
 
-    def _with_steep(self, level: int | None) -> Array:
-        """A level's codewords. The steep ones go with those that are as fine as is useful."""
-        beams = self.at_level(level)
-        narrow = level is None or level >= (self.finest_level or 0)
-        return np.append(beams, self._steep) if narrow else beams
-
     def _find_neighbours(self, beam: int, reach: int) -> Array:
         level = None if self.level is None else int(self.level[beam]) or self.finest_level
         if level not in self._neighbourhoods:
-            self._neighbourhoods[level] = Neighbourhood(self, self._with_steep(level))
+            self._neighbourhoods[level] = Neighbourhood(self, self.with_steep(level))
         # The sidelobe of fixed rows lies in a null of the first steep row, so it needs the second.
         over_null = reach == 1 and len(self._steep) > 0 and beam not in self._steep
         return self._neighbourhoods[level].around(beam, reach, reach + over_null)

@@ -31,7 +31,7 @@ class Measurements:
         )
 
 
-def likeness(position_m: Array, moving: bool) -> Array:
+def search_coordinates(position_m: Array, moving: bool) -> Array:
     """Coordinates in which samples that lie near each other should have the same beam.
 
     At a fixed array that is the place, with its walls and its lanes. A car has no such

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from netsim.core.compiled import Array, Record, kernel
+from netsim.core.maths import wrapped
 from netsim.core.motion import ECHO, OWN, PARTNER, SENSED, between_antennas
 from netsim.core.timebase import FRAME_SLOTS, SLOT_NS
 
@@ -166,8 +167,7 @@ def _sight(sighting: Array, fixes: Array, now_s: float) -> None:
         to_x_m, to_y_m = _reckon(partner, now_s)
         centres_m = (to_x_m - x_m, to_y_m - y_m)
         east_m, north_m, up_m = between_antennas(fixes[row], centres_m, own.heading_rad)
-        azimuth_rad = math.atan2(north_m, east_m) - own.heading_rad
-        sighting[0, row] = (azimuth_rad + math.pi) % math.tau - math.pi
+        sighting[0, row] = wrapped(math.atan2(north_m, east_m) - own.heading_rad)
         sighting[1, row], sighting[2, row] = math.hypot(east_m, north_m), up_m
 
 

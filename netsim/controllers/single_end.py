@@ -102,8 +102,8 @@ class EveryEnd(Controller):
     def decide(self, seen: Observation) -> Decision:
         rows = self._rows = len(seen)
         columns = _Columns(seen, rows)
-        books: list[Codebook] = [self.setup.codebooks[it] for it in seen.codebook.tolist()]
-        columns["codebook"] = books
+        codebooks: list[Codebook] = [self.setup.codebooks[it] for it in seen.codebook.tolist()]
+        columns["codebook"] = codebooks
         for place in np.flatnonzero(seen.new).tolist():
             self._place = place
             self._ends[columns["row"][place]] = self._begin(End(columns, place))

@@ -33,6 +33,12 @@ def decibels(ratio: float) -> float:
 
 
 @kernel
+def wrapped(angle_rad: float) -> float:
+    """The same angle, from -pi up to pi."""
+    return (angle_rad + math.pi) % math.tau - math.pi
+
+
+@kernel
 def power(amplitude: complex) -> float:
     return amplitude.real * amplitude.real + amplitude.imag * amplitude.imag
 

@@ -36,7 +36,7 @@ def hurst_exponent(series: ArrayLike) -> float:
 def motion_hurst(trajectories: Trajectories) -> dict[str, float]:
     """The median exponents, over vehicles, of distance along the route and of speed."""
     exponents = []
-    for track in np.split(trajectories.samples, trajectories.offsets[1:-1]):
+    for track in trajectories.tracks():
         if len(track) > SHORTEST_SERIES:
             step = np.diff(track, axis=0)
             moved_m = np.hypot(step[:, X], step[:, Y])

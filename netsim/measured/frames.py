@@ -8,6 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from netsim.core.compiled import Array
+from netsim.mobility.headings import held
 
 _FIXED_WITHIN_M = 10.0  # a receiver on a mast wanders less
 _LEAST_CHORD_M = 2.0
@@ -34,8 +35,8 @@ def from_car(drive: Array, track_m: Array, position_m: Array) -> Array:
     starts = np.cumsum([len(it) for it in drives])[:-1]
     apart = [abs(after[0] - before[-1]) > _JOINED_M for before, after in pairwise(drives)]
     for part in np.split(forwards, starts[np.array(apart, bool)]):
-        if len(given := np.flatnonzero(~np.isnan(part))):
-            part[:] = part[given[(given.searchsorted(np.arange(len(part)), "right") - 1).clip(0)]]
+        if not np.isnan(part).all():
+            part[:] = held(part)
     turned_m = ((position_m - track_m)[known] @ [1, 1j]) * forwards.conj()
     result_m = np.full_like(position_m, np.nan)
     result_m[known] = np.column_stack([turned_m.real, turned_m.imag])

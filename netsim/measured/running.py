@@ -40,10 +40,8 @@ class Replay:
         for step in range(lengths.max()):
             rows = np.flatnonzero(lengths > step)
             samples, self.time_ns = first[rows] + step, step * SAMPLE_NS
-            true_dbm, heard_dbm = (
-                drives.rsrp_dbm[samples],
-                np.full((len(rows), len(codebook)), np.nan),
-            )
+            true_dbm = drives.rsrp_dbm[samples]
+            heard_dbm = np.full((len(rows), len(codebook)), np.nan)
             for measured in (False, True):
                 seen = self._observation(rows, samples, beams[rows], heard_dbm, measured)
                 if controller.needs_truth:
@@ -72,10 +70,8 @@ class Replay:
         status["new"], status["tracking"] = self.time_ns == 0, beams != KEEP
         status["finished"] = ~np.isnan(heard_dbm).all(axis=1)
         fixes = np.full((len(rows), SOURCES, FIX.itemsize // 8), np.nan).view(FIX)[..., 0]
-        fixes["position_m"][:, OWN], fixes["position_m"][:, PARTNER] = (
-            0,
-            self._drives.position_m[samples],
-        )
+        fixes["position_m"][:, OWN] = 0
+        fixes["position_m"][:, PARTNER] = self._drives.position_m[samples]
         fixes["time_s"][:, [OWN, PARTNER]] = (self.time_ns - measured * SLOT_NS) / 1e9
         return Observation(self.time_ns, status, fixes, heard_dbm.astype(np.float32))
 

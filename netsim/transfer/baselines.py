@@ -13,9 +13,9 @@ def fixed_beam(site: TransferSite) -> Array:
 
 def by_geometry(site: TransferSite) -> Array:
     """The beam with the most gain along the straight line to the user, even through a wall."""
-    places_m, book = site.from_gnb_m(site.test), site.codebook
-    gains = book.gains(np.angle(places_m), np.arctan2(-site.below_m, abs(places_m)))
-    return abs(gains[book.at_level(None)]).argmax(axis=0)
+    places_m, codebook = site.from_gnb_m(site.test), site.codebook
+    gains = codebook.gains(np.angle(places_m), np.arctan2(-site.below_m, abs(places_m)))
+    return abs(gains[codebook.at_level(None)]).argmax(axis=0)
 
 
 def by_map(site: TransferSite) -> Array:

@@ -3,7 +3,6 @@
 There is no index and nothing is ever rewritten, so writers need no lock.
 """
 
-import os
 import re
 import tempfile
 from collections.abc import Callable
@@ -16,6 +15,7 @@ from pydantic import BaseModel, ConfigDict
 from netsim.core.compiled import Array
 from netsim.core.errors import InputError, suggest
 from netsim.core.folders import expand_home
+from netsim.io.atomic import flush
 from netsim.io.stored import read_stored
 from netsim.transfer.clouds import read_cloud
 from netsim.transfer.donors import Profile
@@ -103,8 +103,7 @@ class Library:
                 if write_model:
                     write_model(draft)
                 for path in draft.iterdir():
-                    with path.open("ab") as file:
-                        os.fsync(file.fileno())
+                    flush(path)
                 draft.rename(self.folder / name)  # fails if another writer has taken the name
         except OSError as error:
             self.require_free(name)

@@ -49,10 +49,9 @@ class TransferSite:
             raise InputError(
                 f"no vehicle is named '{vehicle}'. {suggest(vehicle, motion.names[:9])}"
             )
-        tracks = zip(motion.names, np.split(motion.samples, motion.offsets[1:]), strict=False)
         routes = [
             self.within_reach(it[:, [X, Y, HEADING]])
-            for name, it in tracks
+            for name, it in zip(motion.names, motion.tracks(), strict=True)
             if vehicle in (None, name)
         ]
         steps = max(routes, key=lambda it: _lengths_m(it).sum(), default=self.steps)
@@ -190,10 +189,10 @@ class TransferSite:
         powers = beam_map(self.scenario, poses)
         if error_db:
             powers *= (10 ** (rng.normal(0, error_db / 10, (REPEATS, *powers.shape)))).mean(axis=0)
-        rsrp, book = powers.mean(axis=2), self.codebook
+        rsrp, codebook = powers.mean(axis=2), self.codebook
         if rsrp.max() < 1e-9:
             raise InputError(f"{self.scenario.name}: no path reaches the route from this cell")
-        azimuths_rad = np.asarray(book.azimuth_rad)[book.at_level(None)]
+        azimuths_rad = np.asarray(codebook.azimuth_rad)[codebook.at_level(None)]
         return Route(_places_m(poses, self.frame), rsrp * (100 / rsrp.max()), azimuths_rad)
 
 

@@ -48,27 +48,27 @@ class View(NamedTuple):
         return float(np.sqrt(np.square(self.gaps_deg(new.directions)).mean()))
 
 
-def directions_to(places_m: Array, below_m: float, book: Codebook) -> Array:
+def directions_to(places_m: Array, below_m: float, codebook: Codebook) -> Array:
     """(point, 3), as the beams tell them apart: level, where beams differ in azimuth alone."""
-    if book.elevation_rad is None:
+    if codebook.elevation_rad is None:
         angles_rad = steering_rad(places_m, below_m)
         return np.column_stack([np.cos(angles_rad), np.sin(angles_rad), np.zeros(len(places_m))])
     vectors_m = np.column_stack([places_m.real, places_m.imag, np.full(len(places_m), -below_m)])
     return vectors_m / np.linalg.norm(vectors_m, axis=1, keepdims=True).clip(1e-9)
 
 
-def with_mirror_images(route: Route, seen: Array, below_m: float, book: Codebook) -> Route:
+def with_mirror_images(route: Route, seen: Array, below_m: float, codebook: Codebook) -> Route:
     """A route in its gNB's frame, and after it images of its points in sight, which are `seen`.
 
     In sight, the best beam of a point's image is the image of its best beam. Images fill only the
     directions in which the site has no road of its own, where they might be wrong for it.
     """
     places_m, rsrp = route.places_m, route.rsrp
-    for mirror, beams in mirrored_beams(book).items():
+    for mirror, beams in mirrored_beams(codebook).items():
         x, y = SIGNS[mirror]
         images_m = x * route.places_m.real + 1j * y * route.places_m.imag
-        directions = directions_to(images_m, below_m, book)
-        gaps_deg = View(directions_to(places_m, below_m, book)).gaps_deg(directions)
+        directions = directions_to(images_m, below_m, codebook)
+        gaps_deg = View(directions_to(places_m, below_m, codebook)).gaps_deg(directions)
         fresh = np.flatnonzero(seen & (gaps_deg > _SPACING_DEG))
         bins = (np.degrees(directions[fresh]) / _SPACING_DEG).round().astype(int)
         kept = fresh[np.sort(np.unique(bins, axis=0, return_index=True)[1])]
@@ -78,14 +78,14 @@ def with_mirror_images(route: Route, seen: Array, below_m: float, book: Codebook
 
 
 @lru_cache(maxsize=8)
-def mirrored_beams(book: Codebook) -> dict[Mirror, Array]:
+def mirrored_beams(codebook: Codebook) -> dict[Mirror, Array]:
     """For each mirror in which the narrowest beams are symmetric: each one's image among them."""
     turns = np.exp(1j * math.tau * (np.arange(720) + 0.5) / 720)[:, None]
-    beams, elevations_rad = book.at_level(None), np.radians([-50, -25, -10, 0, 10])
+    beams, elevations_rad = codebook.at_level(None), np.radians([-50, -25, -10, 0, 10])
 
     def patterns(x: int, y: int) -> Array:
         azimuths_rad = np.arctan2(y * turns.imag, x * turns.real)
-        gains = abs(book.gains(azimuths_rad, elevations_rad)[beams]).reshape(len(beams), -1)
+        gains = abs(codebook.gains(azimuths_rad, elevations_rad)[beams]).reshape(len(beams), -1)
         return gains / np.linalg.norm(gains, axis=1, keepdims=True)
 
     own = patterns(1, 1)

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from netsim.controllers.interface import KEEP, Controller, Decision
-from netsim.controllers.measurements import Measurements, likeness
+from netsim.controllers.measurements import Measurements, search_coordinates
 from netsim.controllers.observation import Observation
 from netsim.core.errors import InputError
 
@@ -30,7 +30,7 @@ class Knn(Controller):
         if not len(measured):
             raise InputError("it needs positions to learn from")
         self._moving = measured.moving
-        self._tree = KDTree(likeness(measured.position_m, self._moving))
+        self._tree = KDTree(search_coordinates(measured.position_m, self._moving))
         shares = 10 ** ((measured.rsrp_dbm - measured.rsrp_dbm.max(axis=1, keepdims=True)) / 10)
         # A vote for the best beam. Power only breaks ties.
         self._votes = (shares == 1) + shares / (2 * self._neighbours)
@@ -38,6 +38,8 @@ class Knn(Controller):
     def decide(self, seen: Observation) -> Decision:
         beam, known = np.full(len(seen), KEEP), seen.partner.has_position
         ranks = np.arange(min(self._neighbours, self._tree.n)) + 1
-        _, nearest = self._tree.query(likeness(seen.partner.position_m[known], self._moving), ranks)
+        _, nearest = self._tree.query(
+            search_coordinates(seen.partner.position_m[known], self._moving), ranks
+        )
         beam[known] = self._votes[nearest].sum(axis=1).argmax(axis=1)
         return Decision(beam)

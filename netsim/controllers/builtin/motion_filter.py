@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from netsim.core.compiled import Record, kernel
+from netsim.core.maths import wrapped
 
 X, Y, SPEED, HEADING = range(4)
 FILTER = np.dtype([("state", "f8", (4,)), ("covariance", "f8", (4, 4)), ("time_s", "f8")])
@@ -41,7 +42,7 @@ def absorb(track: Record, fix: Record, drift: Drift, variances: tuple[float, flo
     _correct(track, SPEED, fix.speed_mps - track.state[SPEED], variances[1])
     turn_rad = fix.heading_rad - track.state[HEADING]
     if not math.isnan(turn_rad):
-        _correct(track, HEADING, (turn_rad + math.pi) % math.tau - math.pi, variances[2])
+        _correct(track, HEADING, wrapped(turn_rad), variances[2])
 
 
 @kernel

@@ -25,6 +25,17 @@ from netsim.core.compiled import Array, kernel
 from netsim.core.errors import InputError
 from netsim.scenario.settings import Scenario
 
+_NARROWER = Children(depth=3, margin=2)
+
+
+def alignment(
+    setup: Setup, sweep: Step, level: int, narrower: Children = _NARROWER, uplink: bool = False
+) -> Procedure:
+    """A sweep of a level's beams, and then rounds of P-2 and P-3 down to the finest level."""
+    descent = max((it.finest_level or 0) - it.fitted(level) for it in setup.codebooks)
+    rounds = [p2(narrower, uplink), p3(narrower, uplink)] * math.ceil(descent / narrower.depth)
+    return Procedure(sweep, *rounds, wake=True)
+
 
 @dataclass(frozen=True)
 class _Refined(Beams):
@@ -53,8 +64,8 @@ class Exhaustive(Controller):
         self,
         sweep_level: int | None = None,
         ssb_period_ms: int | None = None,
-        descent: int = 3,
-        margin: int = 2,
+        descent: int = _NARROWER.depth,
+        margin: int = _NARROWER.margin,
         track_period_ms: float = 20,
         track_reach: int = 1,
         uplink: bool = False,
@@ -68,11 +79,10 @@ class Exhaustive(Controller):
         Step(ssb_period_ms=ssb_period_ms)  # which checks it
         self._sweep_level = sweep_level
         self.ssb_period_ms = ssb_period_ms or self.ssb_period_ms
-        self._narrower = Children(descent, margin)
+        self._narrower, self._uplink = Children(descent, margin), uplink
         self._track_period_ns = float(track_period_ms) * 1e6
         refined = self._nearby(track_reach)
         self._track = Procedure(p2(refined, uplink), p3(refined, uplink))
-        self._round = [p2(self._narrower, uplink), p3(self._narrower, uplink)]
 
     def _nearby(self, reach: int) -> Beams:
         return _Refined(self._narrower, Neighbours(reach))
@@ -80,12 +90,9 @@ class Exhaustive(Controller):
     def start(self, setup: Setup) -> None:
         level = self._sweep_level or setup.protocol.sweep_level
         self.ssb_beams = Level(level)
-        self._align = self._alignment(setup, p1(level, self.ssb_period_ms), level)
+        sweep = p1(level, self.ssb_period_ms)
+        self._align = alignment(setup, sweep, level, self._narrower, self._uplink)
         self._refined_ns = np.zeros(setup.rows, int)
-
-    def _alignment(self, setup: Setup, sweep: Step, level: int) -> Procedure:
-        descent = max((it.finest_level or 0) - it.fitted(level) for it in setup.codebooks)
-        return Procedure(sweep, *self._round * math.ceil(descent / self._narrower.depth), wake=True)
 
     def decide(self, seen: Observation) -> Decision:
         return Decision(start=self.procedures(seen, ~seen.tracking, seen.tracking))
@@ -103,11 +110,13 @@ class Exhaustive(Controller):
 
     def pointed(self, seen: Observation, azimuth_rad: Array, elevation_rad: Array) -> Array:
         """Each row's narrowest useful codeword toward a direction, or KEEP if there is none."""
-        beam, books = np.full(len(seen), KEEP), self.setup.codebooks
-        for index, book in enumerate(books):
-            rows = seen.codebook == index if len(books) > 1 else slice(None)
-            if book.azimuth_rad is not None:
-                beam[rows] = book.toward(azimuth_rad[rows], book.finest_level, elevation_rad[rows])
+        beam, codebooks = np.full(len(seen), KEEP), self.setup.codebooks
+        for index, codebook in enumerate(codebooks):
+            rows = seen.codebook == index if len(codebooks) > 1 else slice(None)
+            if codebook.azimuth_rad is not None:
+                beam[rows] = codebook.toward(
+                    azimuth_rad[rows], codebook.finest_level, elevation_rad[rows]
+                )
         return beam
 
 
@@ -149,7 +158,7 @@ class ExhaustiveCsi(Exhaustive):
         super().start(setup)
         last = self._sweep_level or setup.protocol.sweep_level
         self._sweeps = [
-            self._alignment(setup, Step(Level(it), Level(it)), it)
+            alignment(setup, Step(Level(it), Level(it)), it, self._narrower, self._uplink)
             for it in range(self._sweep_level or min(2, last), last + 1)
         ]
         self._failures = np.zeros(setup.rows, int)

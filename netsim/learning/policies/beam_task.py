@@ -53,16 +53,16 @@ class BeamTask(Task):
     def start(self, setup: Setup) -> None:
         if reason := missing_input(self._sees, setup.sensing.source):
             raise InputError(reason)
-        if any(book.azimuth_rad is None for book in setup.codebooks):
+        if any(codebook.azimuth_rad is None for codebook in setup.codebooks):
             raise InputError("BeamTask needs a codebook with angles; for others, write a Task")
         # By codebook and codeword, with a last entry for no beam.
         shape = (len(setup.codebooks), 1 + max(map(len, setup.codebooks)))
         self._azimuth_rad, self._level = np.full((2, *shape), np.nan)
-        for index, book in enumerate(setup.codebooks):
-            self._azimuth_rad[index, : len(book)] = book.azimuth_rad
-            level = 0 if book.level is None else book.level
-            self._level[index, : len(book)] = np.where(level, level, DATA_LEVELS[-1])
-        self._books, self._papers = setup.codebooks, multilevel_codebook(setup.radio.columns)
+        for index, codebook in enumerate(setup.codebooks):
+            self._azimuth_rad[index, : len(codebook)] = codebook.azimuth_rad
+            level = 0 if codebook.level is None else codebook.level
+            self._level[index, : len(codebook)] = np.where(level, level, DATA_LEVELS[-1])
+        self._codebooks, self._papers = setup.codebooks, multilevel_codebook(setup.radio.columns)
         self._has_rear = np.nanmin(np.cos(self._azimuth_rad), axis=1) < 0
         self._earned = np.zeros((setup.rows, 2))  # since the link formed: bits, and slots
 
@@ -92,11 +92,13 @@ class BeamTask(Task):
                 azimuth_rad = np.where(has_rear, azimuth_rad, azimuth_rad.clip(-1.57, 1.57))
             place = np.minimum((width + 1) * len(DATA_LEVELS) / 2, len(DATA_LEVELS) - 1).astype(int)
         beam = np.empty(len(seen), int)
-        for index, book in enumerate(self._books):
+        for index, codebook in enumerate(self._codebooks):
             rows = seen.codebook == index
-            by_number = self._does == "codeword" and book.level is not None and STEEP in book.level
+            by_number = (
+                self._does == "codeword" and codebook.level is not None and STEEP in codebook.level
+            )
             elevation_rad = None if by_number else seen.elevation_rad[rows]
-            beams = [book.toward(azimuth_rad[rows], it, elevation_rad) for it in DATA_LEVELS]
+            beams = [codebook.toward(azimuth_rad[rows], it, elevation_rad) for it in DATA_LEVELS]
             beam[rows] = place[rows].choose(beams)
         return Decision(np.where(np.isnan(seen.bearing_rad), KEEP, beam))
 
@@ -113,12 +115,8 @@ class BeamTask(Task):
 
     def _bearing(self, seen: Observation) -> list[Array]:
         """Where the partner seems to be, and how the last beam fared."""
-        bearing_rad, distance_m, own, partner = (
-            seen.bearing_rad,
-            seen.distance_m,
-            seen.own,
-            seen.partner,
-        )
+        bearing_rad, distance_m = seen.bearing_rad, seen.distance_m
+        own, partner = seen.own, seen.partner
         azimuth_rad = _wrapped(bearing_rad, np.pi)  # on the panel that faces the partner
         return [
             np.log(np.maximum(distance_m, 1) / 100),

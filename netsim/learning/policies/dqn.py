@@ -34,11 +34,11 @@ class Dqn(Exhaustive):
         late = lost | (seen.time_ns - self._since_ns[seen.row] >= PATIENCE_MS * 1e6)
         align, beam = late & ~seen.tracking, np.full(len(seen), KEEP)
         for index in np.unique(seen.codebook[~lost & ~align]).tolist():
-            book, rows = self.setup.codebooks[index], (seen.codebook == index) & ~lost & ~align
+            codebook, rows = self.setup.codebooks[index], (seen.codebook == index) & ~lost & ~align
             if (users := rows & (seen.role != LEAD) & ~seen.tracking).any():
-                beam[users] = book.toward(seen.bearing_rad[users])
+                beam[users] = codebook.toward(seen.bearing_rad[users])
             if (cells := rows & (seen.role == LEAD)).any():
-                beam[cells] = self._chosen(seen, cells, book.at_level(None))
+                beam[cells] = self._chosen(seen, cells, codebook.at_level(None))
         return Decision(beam, self.procedures(seen, align, seen.tracking))
 
     def _chosen(self, seen: Observation, rows: Array, beams: Array) -> Array:

@@ -113,9 +113,8 @@ class StoredModel:
         local = isinstance(self.card.settings, DqnSettings)  # it has learnt one place
         # No model sees a metric's K, and dqn's training runs no protocol.
         unseen = {"top_k", "protocol"} if local else {"top_k"}
-        return [
-            words for key, words in layout if local and _places(then[key]) != _places(now[key])
-        ] + [
+        moved = [it for key, it in layout if local and _places(then[key]) != _places(now[key])]
+        return moved + [
             _difference(f"{section}.{key}", then[section][key], here)
             for section in _COMPARED + getattr(self.card.settings, "also_compared", ())
             for key, here in now[section].items()

@@ -51,16 +51,20 @@ class Purpose(BaseModel):
         )
 
 
-def _described(end: Radio | Gnb, book: Codebook) -> str:
+def _described(end: Radio | Gnb, codebook: Codebook) -> str:
     """What gives a codeword's number its meaning. Where the panels stand does not."""
     beams: object = end.beams
     if isinstance(beams, Path):  # by content, since a model and the file may travel
-        content = ((book.weights.round(6) + 0).tobytes(), book.panel.tolist(), book.data_size)
-        beams = f"{len(book)} beams {hashlib.sha256(repr(content).encode()).hexdigest()[:12]}"
+        content = (
+            (codebook.weights.round(6) + 0).tobytes(),
+            codebook.panel.tolist(),
+            codebook.data_size,
+        )
+        beams = f"{len(codebook)} beams {hashlib.sha256(repr(content).encode()).hexdigest()[:12]}"
     elif isinstance(beams, BeamGrid):
         beams = beams.model_dump(exclude_none=True)
-    columns = " and ".join(dict.fromkeys(str(it.columns) for it in book.panels))
-    facings = [it.bearing_deg % 360 for it in book.panels]
+    columns = " and ".join(dict.fromkeys(str(it.columns) for it in codebook.panels))
+    facings = [it.bearing_deg % 360 for it in codebook.panels]
     usual = end.panels == "default" or facings == ([0, 180] if isinstance(end, Radio) else [0])
     return f"{beams}, {columns} columns" + ("" if usual else f", facing {np.array(facings, float)}")
 

@@ -7,13 +7,7 @@ from typing import Any, NamedTuple
 from netsim.learning.policies.dqn_settings import PRESETS, frugal_schedules
 from netsim.learning.policies.q_network import QNetwork
 from netsim.learning.training.dqn import Check, check_macs, greedy_lap, learn
-from netsim.transfer.adapting import (
-    GOOD_ENOUGH,
-    blank_network,
-    borrowed_network,
-    score,
-    train_fully,
-)
+from netsim.transfer.adapting import GOOD_ENOUGH, blank_network, borrowed_network, train_fully
 from netsim.transfer.sites import TransferSite
 
 SCRATCH = "scratch"
@@ -42,7 +36,6 @@ class Race(NamedTuple):
     steps: int
     cpu_s: float
     reached: bool
-    first_score: float  # before any learning
     checks: list[Check]
 
 
@@ -68,14 +61,13 @@ def races(
     networks |= {name: borrowed_network(it, learners.fine_tuning) for name, it in donors.items()}
     enough, found = GOOD_ENOUGH * best, {}
     for name, network in networks.items():
-        first_score = score(network, site)
         checks = learn(
             network, site.training, learners.steps, site.seed, math.inf if whole else enough
         )
         last = next((it for it in checks if it.reward >= enough), checks[-1])
         paid = 2 if name != SCRATCH and last.steps else 1
         macs = last.macs + paid * check_macs(network, site.training)
-        found[name] = Race(macs, last.steps, last.cpu_s, last.reward >= enough, first_score, checks)
+        found[name] = Race(macs, last.steps, last.cpu_s, last.reward >= enough, checks)
     return found
 
 

@@ -16,9 +16,7 @@ from netsim.papers.transfer.city import city_study
 from netsim.papers.transfer.races import learners_of, run_races
 from netsim.papers.transfer.room import room_study
 from netsim.papers.transfer.sites import paper_site, street_sites
-from netsim.papers.transfer.summaries import (
-    median,
-)
+from netsim.papers.transfer.summaries import median
 from netsim.transfer.adapting import SiteModel, train_fully
 from netsim.transfer.sites import TransferSite
 

@@ -5,7 +5,9 @@ import math
 import numpy as np
 
 from netsim.controllers.builtin.fusion.patterns import Patterns, place_of
+from netsim.controllers.builtin.probe_fit import fit_levels
 from netsim.core.compiled import Array, Record, kernel
+from netsim.core.maths import wrapped
 
 BELIEF = np.dtype(
     [
@@ -27,11 +29,6 @@ _MOST_POINTS = 100
 @kernel
 def azimuth_of(belief: Record) -> float:
     return belief.reference_rad + belief.offset_rad
-
-
-@kernel
-def wrapped(angle_rad: float) -> float:
-    return angle_rad - math.tau * np.floor(angle_rad / math.tau + 0.5)
 
 
 @kernel
@@ -82,23 +79,17 @@ def weigh(
     for point in range(int((high_rad - low_rad) / step_rad) + 1):
         error_rad = low_rad + point * step_rad
         place = place_of(patterns, azimuth_rad + error_rad)
-        top_db = -math.inf
+        gain_db, top_db = patterns.gain_db[layer, :, place], -math.inf
         for beam in beams:
-            top_db = max(top_db, patterns.gain_db[layer, beam, place])
-        gaps_db = gaps_db2 = 0.0
-        for beam in beams:
-            expected_db = max(patterns.gain_db[layer, beam, place] - top_db, -depth_db)
-            gap_db = max(rsrp_dbm[beam] - strongest_dbm, -depth_db) - expected_db
-            gaps_db, gaps_db2 = gaps_db + gap_db, gaps_db2 + gap_db**2
-        misfit = precision * (gaps_db2 - gaps_db**2 / len(beams))
+            top_db = max(top_db, gain_db[beam])
+        _, squares_db2 = fit_levels(beams, (rsrp_dbm, strongest_dbm), (gain_db, top_db), depth_db)
+        misfit = precision * squares_db2
         misfit += _OFF_BEAM_PER_DB * (patterns.peak_db[layer, place] - top_db)
         tail = 1 + error_rad**2 / (_TAIL * belief.variance_rad2)
         weight = math.exp(-min(misfit, 500.0)) / tail**4
-        total, mean, square = (
-            total + weight,
-            mean + weight * error_rad,
-            square + weight * error_rad**2,
-        )
+        total += weight
+        mean += weight * error_rad
+        square += weight * error_rad**2
     variance_rad2 = square / total - (mean / total) ** 2 + step_rad**2 / 12
     return mean / total, variance_rad2, total * step_rad
 

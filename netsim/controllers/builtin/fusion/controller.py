@@ -58,7 +58,7 @@ class Fusion(Controller):
             )
         self._positions, self.chooses_cells = positions, chooses_cells
         self._margin_db = handover_margin_db
-        self._policy = Tuning(
+        self._tuning = Tuning(
             probe_cost_db=float(probe_cost_db),
             look_period_s=look_period_ms / 1000,
             scan_shortfall_db=float(scan_shortfall_db),
@@ -73,7 +73,7 @@ class Fusion(Controller):
         radio, level = setup.radio, Level(setup.protocol.sweep_level)
         self._patterns = patterns_of(setup.codebooks)
         self.ssb_beams = level
-        self._policy = self._policy._replace(
+        self._tuning = self._tuning._replace(
             capped_db=radio.max_sinr_db - _CAP_MARGIN_DB, cells=bool(setup.cells)
         )
         self._trends = CellTrends(setup)
@@ -98,7 +98,7 @@ class Fusion(Controller):
         asked = decide_rows(
             (beam, asks, probes, self._scratch),
             *(self._ends, seen.table, seen.fixes, seen.rsrp_dbm, seen.time_s),
-            *(self._known, self._policy, self._patterns),
+            *(self._known, self._tuning, self._patterns),
         )
         cell = stronger_cell(seen, self._trends.expected_dbm(seen), self._margin_db)
         if not asked:
@@ -111,8 +111,8 @@ class Fusion(Controller):
         lasting = sensing.error_correlation_s > FRAME_S
         share = 1 if lasting else _FILTERED_SHARE
         swept = np.full(patterns.elevation_rad.shape, -1)
-        for row, book in zip(swept, setup.codebooks, strict=True):
-            beams = Level(setup.protocol.sweep_level).among(book, -1)
+        for row, codebook in zip(swept, setup.codebooks, strict=True):
+            beams = Level(setup.protocol.sweep_level).among(codebook, -1)
             row[: len(beams)] = beams
         snr_db = lossless_snr_db(radio)
         snr_db += 20 * math.log10(LIGHT_MPS / (4e9 * math.pi * radio.carrier_ghz))

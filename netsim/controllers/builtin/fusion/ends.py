@@ -5,17 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from netsim.controllers.builtin.fusion.belief import (
-    BELIEF,
-    azimuth_of,
-    predict,
-    restart,
-    wrapped,
-)
+from netsim.controllers.builtin.fusion.belief import BELIEF, azimuth_of, predict, restart
 from netsim.controllers.builtin.fusion.patterns import Patterns, layer_of
 from netsim.controllers.builtin.locating import Locator, locate_partner
 from netsim.controllers.builtin.motion_filter import FILTER
 from netsim.core.compiled import Array, Record, kernel
+from netsim.core.maths import wrapped
 
 # The direct path is held as an offset from the sensors' bearing; the other, from north.
 DIRECT, OTHER = 0, 1
@@ -154,13 +149,13 @@ def elevation_of(end: Record, path: int) -> float:
 
 
 @kernel
-def layer_for(end: Record, path: int, book: int, patterns: Patterns) -> int:
-    return layer_of(patterns, book, elevation_of(end, path))
+def layer_for(end: Record, path: int, codebook: int, patterns: Patterns) -> int:
+    return layer_of(patterns, codebook, elevation_of(end, path))
 
 
 @kernel
-def elevation_is_unsure(end: Record, book: int, patterns: Patterns) -> bool:
-    own = patterns.layers[book]
+def elevation_is_unsure(end: Record, codebook: int, patterns: Patterns) -> bool:
+    own = patterns.layers[codebook]
     return own.count > 1 and (end.path == OTHER or end.lift_reach_rad > own.step_rad / 2)
 
 

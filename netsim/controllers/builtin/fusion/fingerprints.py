@@ -1,4 +1,4 @@
-"""What measured drives teach about an array whose beam patterns are unknown.
+"""Measured samples as examples of an array's response, where its beam patterns are unknown.
 
 A lobe is where a sample's power peaks, counted in beams and their fractions. It stands for the
 azimuth, so beams must be numbered across the sector, or around the circle.
@@ -8,7 +8,7 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d
 from scipy.spatial import KDTree
 
-from netsim.controllers.measurements import Measurements, likeness
+from netsim.controllers.measurements import Measurements, search_coordinates
 from netsim.core.compiled import Array
 
 DEPTH_DB = 60  # below its strongest beam, where a sample has no measurement
@@ -21,7 +21,7 @@ _NEAR_SHARE_MOVING = 0.02  # where the examples are spread around a car, not alo
 _OUTLIER_BEAMS = 3
 
 
-class Lessons:
+class Fingerprints:
     def __init__(self, measured: Measurements) -> None:
         measured = measured.select(np.arange(0, len(measured), -(-len(measured) // _MOST_EXAMPLES)))
         peak_dbm = measured.rsrp_dbm.max(axis=1, keepdims=True)
@@ -38,7 +38,7 @@ class Lessons:
         self.rarity = 1 / (high - low + 2)
         placed = np.isfinite(measured.position_m.sum(axis=1))
         self._moving, self._placed_lobe = measured.moving, self.lobe[placed]
-        self._tree = KDTree(likeness(measured.position_m[placed], self._moving))
+        self._tree = KDTree(search_coordinates(measured.position_m[placed], self._moving))
 
     def apart(self, lobe: Array, other: Array) -> Array:
         """`lobe - other`, the short way round."""
@@ -53,7 +53,7 @@ class Lessons:
         known = np.isfinite(position_m.sum(axis=1))
         if not (count and known.any()):
             return lobe, variance
-        places = likeness(position_m[known], self._moving)
+        places = search_coordinates(position_m[known], self._moving)
         distance, near = self._tree.query(places, np.arange(count) + 1)
         reach = 1.001 * distance[:, -1:] + 1e-6
         offsets = (self._tree.data[near] - places[:, None]) / reach[..., None]

@@ -3,7 +3,7 @@
 import numpy as np
 
 from netsim.controllers.builtin.fusion.belief import BELIEF, correct, predict, restart
-from netsim.controllers.builtin.fusion.lessons import DEPTH_DB, Lessons
+from netsim.controllers.builtin.fusion.fingerprints import DEPTH_DB, Fingerprints
 from netsim.controllers.interface import Controller, Decision, Setup
 from netsim.controllers.measurements import Measurements
 from netsim.controllers.observation import Observation
@@ -20,28 +20,32 @@ class MeasuredFusion(Controller):
     """Tracks the strongest beam's offset from a learnt map, and probes the likeliest beams."""
 
     def fit(self, measured: Measurements) -> None:
-        self._lessons = Lessons(measured)
+        self._fingerprints = Fingerprints(measured)
 
     def start(self, setup: Setup) -> None:
         self._beliefs = np.zeros(setup.rows, BELIEF)
         self._placed = np.zeros(setup.rows, bool)  # whether the last sample had a position
 
     def decide(self, seen: Observation) -> Decision:
-        lessons, beliefs = self._lessons, self._beliefs
+        fingerprints, beliefs = self._fingerprints, self._beliefs
         if seen.at_frame_start:
-            lobe, variance = lessons.map(seen.partner.position_m)
+            lobe, variance = fingerprints.map(seen.partner.position_m)
             reference = beliefs["reference_rad"][seen.row]
-            moved = lessons.apart(lobe, reference)
+            moved = fingerprints.apart(lobe, reference)
             mapped = (lobe, moved, variance)
-            _advance(beliefs, seen.table, self._placed, mapped, lessons.span, lessons.period)
+            _advance(
+                beliefs, seen.table, self._placed, mapped, fingerprints.span, fingerprints.period
+            )
         elif not seen.finished.any():
             return Decision()
         held = beliefs[seen.row]
-        errors = lessons.apart(lessons.lobe, (held["reference_rad"] + held["offset_rad"])[:, None])
+        errors = fingerprints.apart(
+            fingerprints.lobe, (held["reference_rad"] + held["offset_rad"])[:, None]
+        )
         tails = 1 + errors**2 / (_TAIL * held["variance_rad2"][:, None])
-        weights = lessons.rarity / tails**3.5  # (row, example)
+        weights = fingerprints.rarity / tails**3.5  # (row, example)
         if seen.at_frame_start:
-            likeliest = np.argsort(-weights @ lessons.votes, axis=1)
+            likeliest = np.argsort(-weights @ fingerprints.votes, axis=1)
             return Decision(likeliest[:, 0], probes=likeliest[:, : self.probe_limit])
 
         probed = ~np.isnan(seen.rsrp_dbm)
@@ -53,14 +57,14 @@ class MeasuredFusion(Controller):
         _correct(beliefs, seen.row, error, (weights * errors**2).sum(axis=1) - error**2)
 
         # The strongest probe wins if any probe does. A beam left out may yet be likelier.
-        chances = weights @ lessons.votes
+        chances = weights @ fingerprints.votes
         among_probes = (chances * probed).sum(axis=1)
         chances[probed] = 0
         chances[np.arange(len(seen)), np.nanargmax(seen.rsrp_dbm, axis=1)] = among_probes
         return Decision(chances.argmax(axis=1))
 
     def _likelihood(self, beams: Array, heard_dbm: Array) -> Array:
-        examples_dbm = self._lessons.rsrp_dbm
+        examples_dbm = self._fingerprints.rsrp_dbm
         floor_dbm = np.maximum(heard_dbm.max(axis=1, keepdims=True) - DEPTH_DB, examples_dbm.min())
         gaps_db = np.maximum(heard_dbm, floor_dbm)[..., None] - examples_dbm[beams]
         misfit = gaps_db.var(axis=1) * (4 / _SHAPE_DB**2) + (gaps_db.mean(axis=1) / _LEVEL_DB) ** 2

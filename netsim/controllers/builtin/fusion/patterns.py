@@ -38,13 +38,13 @@ class Patterns(NamedTuple):
     twins: Array
 
 
-def rows_of(book: Codebook) -> int:
-    return max(it.rows for it in book.panels)
+def rows_of(codebook: Codebook) -> int:
+    return max(it.rows for it in codebook.panels)
 
 
 @lru_cache(maxsize=4)
 def patterns_of(codebooks: tuple[Codebook, ...]) -> Patterns:
-    columns = max(8, *(book.weights.shape[-1] for book in codebooks))
+    columns = max(8, *(codebook.weights.shape[-1] for codebook in codebooks))
     places = 1 << (_POINTS_PER_COLUMN * columns - 1).bit_length()
     spreads = 2 ** (np.arange(2 * math.log2(places) - 4) / 2)
     blurs = np.exp(-2 * (np.pi * np.outer(spreads, fft.rfftfreq(places))) ** 2).astype(np.float32)
@@ -64,26 +64,34 @@ def patterns_of(codebooks: tuple[Codebook, ...]) -> Patterns:
         layers,
         _twins(codebooks, most),
     )
-    for index, (book, own) in enumerate(zip(codebooks, layers, strict=True)):
-        if book.elevation_rad is not None:
-            out.elevation_rad[index, : len(book)] = book.elevation_rad
+    for index, (codebook, own) in enumerate(zip(codebooks, layers, strict=True)):
+        if codebook.elevation_rad is not None:
+            out.elevation_rad[index, : len(codebook)] = codebook.elevation_rad
         for step in range(own["count"]):
-            _fill(out, own["first"] + step, book, own["lowest_rad"] + step * own["step_rad"], blurs)
+            _fill(
+                out,
+                own["first"] + step,
+                codebook,
+                own["lowest_rad"] + step * own["step_rad"],
+                blurs,
+            )
     return out
 
 
 def _twins(codebooks: tuple[Codebook, ...], most: int) -> Array:
     found: list[list[list[int]]] = []
-    for book in codebooks:
+    for codebook in codebooks:
         alike: dict[object, dict[int, int]] = {}
         keys = [
-            (replace(book.panels[panel], at_m=(0, 0, "roof")), weights.tobytes())
-            for panel, weights in zip(book.panel, book.weights, strict=True)
+            (replace(codebook.panels[panel], at_m=(0, 0, "roof")), weights.tobytes())
+            for panel, weights in zip(codebook.panel, codebook.weights, strict=True)
         ]
-        for beam in np.flatnonzero(book.carries_data).tolist():
-            alike.setdefault(keys[beam], {}).setdefault(book.panel[beam], beam)
+        for beam in np.flatnonzero(codebook.carries_data).tolist():
+            alike.setdefault(keys[beam], {}).setdefault(codebook.panel[beam], beam)
         # Levels can share a beam, so each codeword stands for itself on its own panel.
-        by_panel = [alike.get(it, {}) | {book.panel[beam]: beam} for beam, it in enumerate(keys)]
+        by_panel = [
+            alike.get(it, {}) | {codebook.panel[beam]: beam} for beam, it in enumerate(keys)
+        ]
         found.append([list(it.values()) for it in by_panel])
     ranks = max(len(it) for groups in found for it in groups)
     twins = np.zeros((len(codebooks), ranks, most), np.int32)
@@ -92,33 +100,35 @@ def _twins(codebooks: tuple[Codebook, ...], most: int) -> Array:
     return twins
 
 
-def _layers(book: Codebook, most: int) -> tuple[int, int, float, float]:
+def _layers(codebook: Codebook, most: int) -> tuple[int, int, float, float]:
     """Elevations, the horizon among them, that lie well within a beam's height of each other."""
-    if book.elevation_rad is None:
+    if codebook.elevation_rad is None:
         return 0, 1, 0.0, _LAYER_RAD
-    spanned_rad = np.append(book.elevation_rad[book.carries_data], 0)
-    margin_rad = max(_MARGIN_RAD, _STEEPEST_RAD / rows_of(book))
+    spanned_rad = np.append(codebook.elevation_rad[codebook.carries_data], 0)
+    margin_rad = max(_MARGIN_RAD, _STEEPEST_RAD / rows_of(codebook))
     low_rad = max(spanned_rad.min() - margin_rad, -_STEEPEST_RAD)
     high_rad = min(spanned_rad.max() + margin_rad, _STEEPEST_RAD)
     least_rad = (high_rad - low_rad) / max(min(most, _MOST_LAYERS), 2)
-    step_rad = max(min(_LAYER_RAD, 0.9 / rows_of(book)), least_rad)
+    step_rad = max(min(_LAYER_RAD, 0.9 / rows_of(codebook)), least_rad)
     below, above = int(-low_rad / step_rad + 1e-9), int(high_rad / step_rad + 1e-9)
     return 0, below + above + 1, -below * step_rad, step_rad
 
 
-def _fill(out: Patterns, layer: int, book: Codebook, elevation_rad: float, blurs: Array) -> None:
+def _fill(
+    out: Patterns, layer: int, codebook: Codebook, elevation_rad: float, blurs: Array
+) -> None:
     places = out.peak_db.shape[1]
     azimuths_rad = math.tau * np.arange(places) / places
-    gains = abs(book.gains(azimuths_rad, elevation_rad)) ** 2 / rows_of(book) + 1e-6
-    out.gain_db[layer, : len(book)] = gains_db = 10 * np.log10(gains)
-    out.peak_db[layer] = peak_db = gains_db[book.carries_data].max(axis=0)
+    gains = abs(codebook.gains(azimuths_rad, elevation_rad)) ** 2 / rows_of(codebook) + 1e-6
+    out.gain_db[layer, : len(codebook)] = gains_db = 10 * np.log10(gains)
+    out.peak_db[layer] = peak_db = gains_db[codebook.carries_data].max(axis=0)
 
     lobes = gains >= gains.max(axis=1, keepdims=True) / 2
-    out.centre_rad[layer, : len(book)] = np.angle((gains * lobes) @ np.exp(1j * azimuths_rad))
-    out.width_rad[layer, : len(book)] = 2 * np.pi * lobes.mean(axis=1)
+    out.centre_rad[layer, : len(codebook)] = np.angle((gains * lobes) @ np.exp(1j * azimuths_rad))
+    out.width_rad[layer, : len(codebook)] = 2 * np.pi * lobes.mean(axis=1)
 
     losses_db = np.minimum(peak_db - gains_db, _WORST_LOSS_DB).astype(np.float32)
-    useful = np.flatnonzero(book.carries_data & (losses_db.min(axis=1) < _USEFUL_LOSS_DB))
+    useful = np.flatnonzero(codebook.carries_data & (losses_db.min(axis=1) < _USEFUL_LOSS_DB))
     spectra = fft.rfft(losses_db[useful])
     for spread, blur in enumerate(blurs):
         expected_db = fft.irfft(spectra * blur)
@@ -127,8 +137,8 @@ def _fill(out: Patterns, layer: int, book: Codebook, elevation_rad: float, blurs
 
 
 @kernel
-def layer_of(patterns: Patterns, book: int, elevation_rad: float) -> int:
-    own = patterns.layers[book]
+def layer_of(patterns: Patterns, codebook: int, elevation_rad: float) -> int:
+    own = patterns.layers[codebook]
     if own.count == 1:
         return own.first + 0
     step = round((elevation_rad - own.lowest_rad) / own.step_rad)

@@ -62,7 +62,7 @@ def decide_rows(
     rsrp_dbm: Array,
     now_s: float,
     known: Knowledge,
-    policy: Tuning,
+    tuning: Tuning,
     patterns: Patterns,
 ) -> int:
     """Fill each row's beam, request and probes; the last of `out` is scratch.
@@ -82,57 +82,57 @@ def decide_rows(
 
         listed[:] = -1
         if seen.tracking:
-            asks[index] = _track(end, seen, listed, policy, patterns, known.swept[seen.codebook])
+            asks[index] = _track(end, seen, listed, tuning, patterns, known.swept[seen.codebook])
         else:
-            asks[index] = _align(end, seen, listed, policy, patterns)
+            asks[index] = _align(end, seen, listed, tuning, patterns)
         if asks[index] != NOTHING:
             end.searching = asks[index] >= SEARCH
-        beam[index] = _beam(end, end.path, seen.codebook, policy, patterns)
-        if policy.cells and end.searched and not (seen.tracking or end.searching):
+        beam[index] = _beam(end, end.path, seen.codebook, tuning, patterns)
+        if tuning.cells and end.searched and not (seen.tracking or end.searching):
             beam[index] = -1  # access goes on the beams that were measured
         asked |= 1 << (asks[index] + 1)
     return asked >> 1
 
 
 @kernel
-def _beam(end: Record, path: int, book: int, policy: Tuning, patterns: Patterns) -> int:
-    belief, layer = end.beliefs[path], layer_for(end, path, book, patterns)
+def _beam(end: Record, path: int, codebook: int, tuning: Tuning, patterns: Patterns) -> int:
+    belief, layer = end.beliefs[path], layer_for(end, path, codebook, patterns)
     azimuth_rad = azimuth_of(belief)
     if math.isnan(azimuth_rad):
         return -1
-    widens = policy.widens and not end.quality_db < _FAINT_DB
+    widens = tuning.widens and not end.quality_db < _FAINT_DB
     spread = spread_of(patterns, belief.variance_rad2) if widens else 0
     beam = patterns.best[layer, spread, place_of(patterns, azimuth_rad)]
-    return patterns.twins[book, end.rank, beam] + 0
+    return patterns.twins[codebook, end.rank, beam] + 0
 
 
 @kernel
-def _align(end: Record, seen: Record, listed: Array, policy: Tuning, patterns: Patterns) -> int:
+def _align(end: Record, seen: Record, listed: Array, tuning: Tuning, patterns: Patterns) -> int:
     """Probe round the path, and sweep, by turns. During a sweep, wait on the direct path."""
     end.quality_db, end.candidate = math.nan, -1
     if seen.new or (seen.failed and not end.searching):
         end.searches = False
     elif seen.busy:
         return NOTHING
-    if end.searches and policy.cells and end.time_s < end.heard_s + _ACCESS_S:
+    if end.searches and tuning.cells and end.time_s < end.heard_s + _ACCESS_S:
         return NOTHING  # random access needs the beams that were heard
     if end.searches or math.isnan(azimuth_of(end.beliefs[end.path])):
         end.searches, end.searched, end.misses = False, True, end.misses + 1
         if math.isnan(azimuth_of(end.beliefs[DIRECT])):
-            return WIDE_SEARCH if end.misses % 2 and not policy.cells else SEARCH
+            return WIDE_SEARCH if end.misses % 2 and not tuning.cells else SEARCH
         end.path = DIRECT
-        listed_some = not policy.cells and list_search(end, seen.codebook, listed, patterns)
+        listed_some = not tuning.cells and list_search(end, seen.codebook, listed, patterns)
         return LISTED_SEARCH if listed_some else SEARCH
-    end.searches, end.rivals[:] = policy.other_paths or end.path == OTHER, -1
+    end.searches, end.rivals[:] = tuning.other_paths or end.path == OTHER, -1
     list_look(end, seen.codebook, listed, patterns, WIDEST_LOOK if end.searched else WIDE_LOOK)
     return ACQUIRE
 
 
 @kernel
 def _track(
-    end: Record, seen: Record, listed: Array, policy: Tuning, patterns: Patterns, swept: Array
+    end: Record, seen: Record, listed: Array, tuning: Tuning, patterns: Patterns, swept: Array
 ) -> int:
-    belief, book, now_s = end.beliefs[end.path], seen.codebook, end.time_s
+    belief, codebook, now_s = end.beliefs[end.path], seen.codebook, end.time_s
     azimuth_rad = azimuth_of(belief)
     if math.isnan(azimuth_rad):
         return NOTHING
@@ -142,11 +142,11 @@ def _track(
         end.quality_db = sinr_db
     elif not math.isnan(sinr_db):
         end.quality_db += (sinr_db - end.quality_db) / 5
-    capped = end.quality_db > policy.capped_db
+    capped = end.quality_db > tuning.capped_db
 
     spread, place = spread_of(patterns, belief.variance_rad2), place_of(patterns, azimuth_rad)
-    loss_db = patterns.loss_db[layer_for(end, end.path, book, patterns), spread, place]
-    loss_db += _UNSURE_ELEVATION_DB * elevation_is_unsure(end, book, patterns)
+    loss_db = patterns.loss_db[layer_for(end, end.path, codebook, patterns), spread, place]
+    loss_db += _UNSURE_ELEVATION_DB * elevation_is_unsure(end, codebook, patterns)
     end.regret_db += loss_db * (_CAPPED_WEIGHT if capped else 1)
     if dropped:
         end.looked_s = -math.inf
@@ -158,34 +158,34 @@ def _track(
         end.searched, end.scan_s, end.looked_s = False, now_s, -math.inf
 
     if end.candidate >= 0 and not seen.busy:
-        room = min(_REPORTED_BEAMS if policy.cells else FRAME_BEAMS, len(listed))
-        list_within(listed[: room - 1], patterns, book, end.candidate)
-        add_probe(listed, _beam(end, end.path, book, policy, patterns))
+        room = min(_REPORTED_BEAMS if tuning.cells else FRAME_BEAMS, len(listed))
+        list_within(listed[: room - 1], patterns, codebook, end.candidate)
+        add_probe(listed, _beam(end, end.path, codebook, tuning, patterns))
         end.candidate = -1
         # A user who moved before the gNB had its say would cut off the beam indication.
-        return LISTED_SEARCH if policy.cells else COMPARE
+        return LISTED_SEARCH if tuning.cells else COMPARE
 
     # Both ends know the frame's number, so they keep these frames free without a word.
     if (round(now_s / FRAME_S) + seen.link) % _COMPARE_FRAMES == 0 and not seen.busy:
         if end.path == DIRECT or len(listed) < 2 or math.isnan(azimuth_of(end.beliefs[DIRECT])):
             return NOTHING
         for path in (DIRECT, OTHER):
-            end.rivals[path] = listed[path] = _beam(end, path, book, policy, patterns)
+            end.rivals[path] = listed[path] = _beam(end, path, codebook, tuning, patterns)
         return COMPARE
 
     weak = end.quality_db <= _WEAK_DB
-    scans = end.shortfall_db > policy.scan_shortfall_db and policy.other_paths and not capped
+    scans = end.shortfall_db > tuning.scan_shortfall_db and tuning.other_paths and not capped
     if scans and seen.role == LEAD and not seen.busy:  # the lead, since its request prevails
-        frames = _CELL_SCAN_FRAMES if policy.cells else _frames_of_sweep(swept)
-        if now_s - end.scan_s > policy.scan_period_s * frames * (_WEAK_SCAN_SHARE if weak else 1):
+        frames = _CELL_SCAN_FRAMES if tuning.cells else _frames_of_sweep(swept)
+        if now_s - end.scan_s > tuning.scan_period_s * frames * (_WEAK_SCAN_SHARE if weak else 1):
             end.scan_s = now_s
             return SCAN
-    period_s = policy.look_period_s * (_WEAK_LOOK_SHARE if weak else 4 if capped else 1)
+    period_s = tuning.look_period_s * (_WEAK_LOOK_SHARE if weak else 4 if capped else 1)
     if now_s - end.looked_s > period_s:
-        list_look(end, book, listed, patterns, WIDEST_LOOK if weak else WIDE_LOOK)
+        list_look(end, codebook, listed, patterns, WIDEST_LOOK if weak else WIDE_LOOK)
         return TRACK
-    if end.regret_db > policy.probe_cost_db * (_WEAK_PROBE_SHARE if weak else 1):
-        list_look(end, book, listed, patterns, NARROW_LOOK)
+    if end.regret_db > tuning.probe_cost_db * (_WEAK_PROBE_SHARE if weak else 1):
+        list_look(end, codebook, listed, patterns, NARROW_LOOK)
         return TRACK
     return NOTHING
 

@@ -2,10 +2,11 @@
 
 import math
 
-from netsim.controllers.builtin.fusion.belief import azimuth_of, wrapped
+from netsim.controllers.builtin.fusion.belief import azimuth_of
 from netsim.controllers.builtin.fusion.ends import DIRECT, elevation_is_unsure, layer_for
 from netsim.controllers.builtin.fusion.patterns import Patterns, layer_of, place_of
 from netsim.core.compiled import Array, Record, kernel
+from netsim.core.maths import wrapped
 
 NARROW_LOOK, WIDE_LOOK, WIDEST_LOOK = 3, 5, 13  # beams
 FRAME_BEAMS = 8  # at each end, whose pairs fit in one frame
@@ -17,19 +18,17 @@ _OTHER_ROW_DB = 2
 
 
 @kernel
-def list_look(end: Record, book: int, listed: Array, patterns: Patterns, least: int) -> None:
+def list_look(end: Record, codebook: int, listed: Array, patterns: Patterns, least: int) -> None:
     """Round the path in use, while the partner holds its beam."""
-    belief, wide, twins = end.beliefs[end.path], least >= WIDE_LOOK, patterns.twins[book]
-    layer, in_2d = (
-        layer_for(end, end.path, book, patterns),
-        elevation_is_unsure(end, book, patterns),
-    )
+    belief, wide, twins = end.beliefs[end.path], least >= WIDE_LOOK, patterns.twins[codebook]
+    layer = layer_for(end, end.path, codebook, patterns)
+    in_2d = elevation_is_unsure(end, codebook, patterns)
     room = max(len(listed) - 2 * in_2d - (len(twins) - 1) * wide, 1)
     sector = (azimuth_of(belief), _REACH * math.sqrt(belief.variance_rad2))
     widths = _APART_WIDTHS if wide else _CLOSE_WIDTHS
     _list_around(listed[:room], patterns, layer, sector, min(least, room), widths)
     if in_2d:
-        _list_other_rows(listed, patterns, book, layer, azimuth_of(belief))
+        _list_other_rows(listed, patterns, codebook, layer, azimuth_of(belief))
     if len(twins) > 1:
         nearest = listed[0]
         for place in range(len(listed)):
@@ -41,22 +40,22 @@ def list_look(end: Record, book: int, listed: Array, patterns: Patterns, least: 
 
 
 @kernel
-def list_within(listed: Array, patterns: Patterns, book: int, beam: int) -> None:
+def list_within(listed: Array, patterns: Patterns, codebook: int, beam: int) -> None:
     """Narrow beams that cover a wide one."""
-    layer = layer_of(patterns, book, patterns.elevation_rad[book, beam])
+    layer = layer_of(patterns, codebook, patterns.elevation_rad[codebook, beam])
     sector = (patterns.centre_rad[layer, beam], patterns.width_rad[layer, beam] / 2)
     _list_around(listed, patterns, layer, sector, 1, _CLOSE_WIDTHS)
 
 
 @kernel
-def list_search(end: Record, book: int, listed: Array, patterns: Patterns) -> bool:
+def list_search(end: Record, codebook: int, listed: Array, patterns: Patterns) -> bool:
     """For a joint search, unless it is the turn of a sweep all round.
 
     Every other search lies about the direct path. Walls along a road keep a path's angle to it, so
     one from round a corner arrives near the partner's bearing, or near its mirror image in the
     road. The others try those two lobes, and the whole side that faces the partner.
     """
-    direct, layer = end.beliefs[DIRECT], layer_for(end, DIRECT, book, patterns)
+    direct, layer = end.beliefs[DIRECT], layer_for(end, DIRECT, codebook, patterns)
     road_rad, half = 0.0 if math.cos(direct.reference_rad) > 0 else math.pi, len(listed) // 2
     turn = end.misses // 2 % 5
     if end.misses % 2:
@@ -122,17 +121,17 @@ def add_probe(listed: Array, beam: int) -> None:
 
 @kernel
 def _list_other_rows(
-    listed: Array, patterns: Patterns, book: int, layer: int, azimuth_rad: float
+    listed: Array, patterns: Patterns, codebook: int, layer: int, azimuth_rad: float
 ) -> None:
     """Add, where there is room, the nearest beams that point clearly higher and lower."""
-    own, place = patterns.layers[book], place_of(patterns, azimuth_rad)
-    here_rad = patterns.elevation_rad[book, patterns.best[layer, 0, place]]
+    own, place = patterns.layers[codebook], place_of(patterns, azimuth_rad)
+    here_rad = patterns.elevation_rad[codebook, patterns.best[layer, 0, place]]
     for way in (1, -1):
         other = layer + way
         while own.first <= other < own.first + own.count:
             beam = patterns.best[other, 0, place]
             loss_db = patterns.peak_db[layer, place] - patterns.gain_db[layer, beam, place]
-            apart_rad = way * (patterns.elevation_rad[book, beam] - here_rad)
+            apart_rad = way * (patterns.elevation_rad[codebook, beam] - here_rad)
             if apart_rad > own.step_rad / 2 and loss_db > _OTHER_ROW_DB:
                 add_probe(listed, beam)
                 break

@@ -9,7 +9,7 @@ import numpy as np
 
 from netsim.antenna.beam_sets import BeamSets
 from netsim.antenna.codebook import DATA_LEVELS, Codebook
-from netsim.controllers.builtin.sweeps import Exhaustive
+from netsim.controllers.builtin.sweeps import alignment
 from netsim.controllers.interface import Controller, Decision, Setup, Wake
 from netsim.controllers.observation import LEAD, Observation
 from netsim.controllers.procedures import Beams, Level, Neighbours, Procedure, Step, p2, p3
@@ -29,17 +29,6 @@ class _CellBeams(Beams):
 
     def among(self, codebook: Codebook, beam: int) -> Array:
         return np.array(self.beams) if codebook is self.cells else self.level.among(codebook, beam)
-
-
-class _Alignment(Exhaustive):
-    """`exhaustive`, from whichever beams are on the SSBs."""
-
-    def __init__(self, ssb_beams: Beams) -> None:
-        super().__init__()
-        self._sweep = Step(ssb_beams, ssb_beams, ssb=True)
-
-    def procedure(self, setup: Setup) -> Procedure:
-        return self._alignment(setup, self._sweep, setup.protocol.sweep_level)
 
 
 class BeamCycle(Controller):
@@ -64,14 +53,14 @@ class BeamCycle(Controller):
     def begin(self, setup: Setup) -> None:
         if len(setup.cell_codebooks) != 1:
             raise DecisionError("beam prediction needs gNB links, and one codebook for all cells")
-        book, keys = setup.codebooks[setup.cell_codebooks[0]], setup.prediction
-        self.sets = BeamSets.among(book, keys, setup.protocol.sweep_level)
+        codebook, keys = setup.codebooks[setup.cell_codebooks[0]], setup.prediction
+        self.sets = BeamSets.among(codebook, keys, setup.protocol.sweep_level)
         level = Level(setup.protocol.sweep_level)
-        set_a, set_b = (_CellBeams(tuple(it.tolist()), book, level) for it in self.sets)
+        set_a, set_b = (_CellBeams(tuple(it.tolist()), codebook, level) for it in self.sets)
         on_ssbs = self.uses_set_b and keys.signal == "ssb"
         self.ssb_beams = set_b if on_ssbs else level
         self._sweep_a, self._sweep_b = p2(set_a), Step(set_b, ssb=on_ssbs)
-        self._align = _Alignment(self.ssb_beams).procedure(setup)
+        self._align = alignment(setup, Step(self.ssb_beams, self.ssb_beams, ssb=True), level.level)
         self._user_steps = (p3(Neighbours(1)), p3(Level(DATA_LEVELS[-1])))
         self._due_ms, self._user_sweep_ms, self._instant = np.zeros((3, setup.rows), int)
         self._in_force_ms = np.zeros(setup.rows, int)  # of the last decision, after its delay

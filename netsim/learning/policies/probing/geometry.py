@@ -1,4 +1,4 @@
-"""A codebook as its patterns describe it, whatever its numbering, panels and levels."""
+"""Where a codebook's beams point and which lie near which, however they are numbered."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from netsim.antenna.codebook import HALF_POWER_WIDTH, STEEP, Codebook
+from netsim.antenna.codebook import HALF_POWER_WIDTH, Codebook
 from netsim.antenna.panels import unit_vectors
 from netsim.antenna.pointing import peaks_rad
 from netsim.controllers.procedures import Beams
@@ -19,7 +19,7 @@ _SECTOR_BEAMS = 8  # at each end, whose pairs fit in one frame
 _CLOSE_DB, _APART_DB = 2.5, 8.0  # how far a listed beam has fallen where the next one points
 
 
-class Patterns(NamedTuple):
+class BeamGeometry(NamedTuple):
     """Of one codebook; or of several, each on a first axis and padded with -1."""
 
     narrowest: Array  # the data codewords that an end steers among
@@ -37,7 +37,7 @@ class Patterns(NamedTuple):
 @lru_cache(maxsize=8)
 def _stacked(codebooks: tuple[Codebook, ...], sweep_level: int) -> list[Array]:
     fields = []
-    for parts in zip(*(patterns_of(it, sweep_level) for it in codebooks), strict=True):
+    for parts in zip(*(geometry_of(it, sweep_level) for it in codebooks), strict=True):
         shape = np.max([it.shape for it in parts], axis=0)
         fields.append(np.full((len(parts), *shape), -1, parts[0].dtype))
         for padded, part in zip(fields[-1], parts, strict=True):
@@ -46,31 +46,29 @@ def _stacked(codebooks: tuple[Codebook, ...], sweep_level: int) -> list[Array]:
 
 
 @lru_cache(maxsize=32)
-def patterns_of(book: Codebook, sweep_level: int) -> Patterns:
-    azimuth_rad, elevation_rad = (
-        peaks_rad(book)
-        if book.azimuth_rad is None
-        else (
-            book.azimuth_rad,
-            0 * book.azimuth_rad if book.elevation_rad is None else book.elevation_rad,
+def geometry_of(codebook: Codebook, sweep_level: int) -> BeamGeometry:
+    if (azimuth_rad := codebook.azimuth_rad) is None:
+        azimuth_rad, elevation_rad = peaks_rad(codebook)
+    else:
+        elevation_rad = (
+            np.zeros(len(codebook)) if codebook.elevation_rad is None else codebook.elevation_rad
         )
-    )
     direction = unit_vectors(azimuth_rad, elevation_rad)
-    gain_db = 20 * np.log10(abs(book.gains(azimuth_rad, elevation_rad)).T + 1e-5)
-    places = [it.at_m for it in book.panels]
-    place = np.array([places.index(it) for it in places])[book.panel]
-    narrowest = book.at_level(None)
-    if book.level is not None:
-        narrowest = np.append(narrowest, np.flatnonzero(book.level == STEEP))
-    lists = _lists(book, narrowest, direction, place, gain_db, sweep_level)
-    return Patterns(narrowest, direction, place, book.width_rad, gain_db.astype("f4"), lists)
+    gain_db = 20 * np.log10(abs(codebook.gains(azimuth_rad, elevation_rad)).T + 1e-5)
+    places = [it.at_m for it in codebook.panels]
+    place = np.array([places.index(it) for it in places])[codebook.panel]
+    narrowest = codebook.with_steep(None)
+    lists = _lists(codebook, narrowest, direction, place, gain_db, sweep_level)
+    return BeamGeometry(
+        narrowest, direction, place, codebook.width_rad, gain_db.astype("f4"), lists
+    )
 
 
 def _lists(
-    book: Codebook, narrowest: Array, direction: Array, place: Array, gain_db: Array, level: int
+    codebook: Codebook, narrowest: Array, direction: Array, place: Array, gain_db: Array, level: int
 ) -> Array:
     """Each list starts with the beam itself, and goes outwards."""
-    sizes = np.array([(it.columns, it.columns, it.rows) for it in book.panels])[book.panel]
+    sizes = np.array([(it.columns, it.columns, it.rows) for it in codebook.panels])[codebook.panel]
     offsets = (direction[narrowest] - direction[:, None]) * sizes[:, None] / HALF_POWER_WIDTH
     widths = np.linalg.norm(offsets, axis=2)  # (codeword, narrowest): how many lie between
     together = place[narrowest] == place[:, None]
@@ -79,19 +77,19 @@ def _lists(
 
     def spread(distances: Array, apart_db: float, count: int) -> Array:
         """For each codeword, the nearest few that neither it nor each other covers."""
-        found = np.full((len(book), MOST_PROBES), -1)
-        found[:, 0] = np.arange(len(book))
+        found = np.full((len(codebook), MOST_PROBES), -1)
+        found[:, 0] = np.arange(len(codebook))
         for column in range(1, count):
             distances = np.where(short_db[found[:, column - 1]] < apart_db, np.inf, distances)
             left = np.isfinite(distances.min(axis=1))
             found[left, column] = narrowest[distances[left].argmin(axis=1)]
         return found
 
-    tops = np.array([it.axes[2] for it in book.panels])[book.panel[narrowest]]
+    tops = np.array([it.axes[2] for it in codebook.panels])[codebook.panel[narrowest]]
     ways = 4 if np.ptp((direction[narrowest] * tops).sum(axis=1)) > 0.05 else 2
     local = np.where(together, widths, np.inf)
     around = spread(widths, _APART_DB, MOST_PROBES)
-    wide = book.at_level(book.fitted(level))
+    wide = codebook.at_level(codebook.fitted(level))
     if around[:, -1].max() >= 0 and len(wide) < MOST_PROBES:  # narrow beams would be too many
         around[:, 1:] = -1
         for beam, listed in enumerate(around):
@@ -109,5 +107,5 @@ class Nearby(Beams):
     sweep_level: int
 
     def among(self, codebook: Codebook, beam: int) -> Array:
-        listed = patterns_of(codebook, self.sweep_level).lists[beam, self.which]
+        listed = geometry_of(codebook, self.sweep_level).lists[beam, self.which]
         return listed[(listed >= 0) & (beam >= 0)]

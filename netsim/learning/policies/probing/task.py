@@ -9,13 +9,15 @@ from netsim.controllers.procedures import TRY_LISTED, Level, Procedure, Step, ow
 from netsim.core.compiled import Array
 from netsim.core.errors import InputError
 from netsim.learning.policies.layout import PROBING, PROBING_FEATURES, STEERING
-from netsim.learning.policies.probing import aiming
-from netsim.learning.policies.probing.patterns import (
+from netsim.learning.policies.probing import steering
+from netsim.learning.policies.probing.aim import AIM
+from netsim.learning.policies.probing.features import describe
+from netsim.learning.policies.probing.geometry import (
     AROUND_LIST,
     MOST_PROBES,
     SECTOR_LIST,
+    BeamGeometry,
     Nearby,
-    Patterns,
 )
 from netsim.learning.policies.task import Task
 from netsim.records.slots import TRACKING, SlotLog
@@ -39,9 +41,9 @@ class ProbingTask(Task):
 
     def start(self, setup: Setup) -> None:
         level, radio = setup.protocol.sweep_level, setup.radio
-        self._patterns = Patterns.stacked(setup.codebooks, level)
-        self._aims = np.zeros(setup.rows, aiming.AIM)
-        self._probed = np.empty(self._patterns.place.shape[1], int)
+        self._geometry = BeamGeometry.stacked(setup.codebooks, level)
+        self._aims = np.zeros(setup.rows, AIM)
+        self._probed = np.empty(self._geometry.place.shape[1], int)
         self._most_probes = min(MOST_PROBES, len(self._probed))
         faintest_dbm = setup.noise_dbm + radio.detection_db
         self._radio = (setup.noise_dbm, faintest_dbm, float(setup.sensing.position_error_m))
@@ -57,7 +59,7 @@ class ProbingTask(Task):
         features = np.empty((len(seen), PROBING_FEATURES), np.float32)
         sighting = (seen.bearing_rad, seen.elevation_rad, seen.distance_m)
         known = (seen.table, seen.rsrp_dbm, *sighting)
-        aiming.describe(features, self._aims, known, self._patterns, self._radio, self._probed)
+        describe(features, self._aims, known, self._geometry, self._radio, self._probed)
         return features
 
     def act(self, seen: Observation, actions: Array) -> Decision:
@@ -66,22 +68,22 @@ class ProbingTask(Task):
         beam, probing = np.empty((2, len(seen)), int)
         listed = np.empty((len(seen), self._most_probes), int)
         chosen = np.array(actions, int, order="C")
-        aiming.steer((beam, probing, listed), self._aims, seen.table, chosen, self._patterns)
-        own = (probing > aiming.NONE) & (probing <= aiming.AROUND)
+        steering.steer((beam, probing, listed), self._aims, seen.table, chosen, self._geometry)
+        own = (probing > steering.NONE) & (probing <= steering.AROUND)
         start = {
             self._measure: own & seen.tracking,
             self._acquire: own & ~seen.tracking,
-            self._sector: probing == aiming.SECTOR_PAIRS,
-            self._around: (probing == aiming.ALL_PAIRS) & seen.tracking,
-            self._sweep: (probing == aiming.ALL_PAIRS) & ~seen.tracking,
-            TRY_LISTED: probing == aiming.DIRECT_PAIRS,
+            self._sector: probing == steering.SECTOR_PAIRS,
+            self._around: (probing == steering.ALL_PAIRS) & seen.tracking,
+            self._sweep: (probing == steering.ALL_PAIRS) & ~seen.tracking,
+            TRY_LISTED: probing == steering.DIRECT_PAIRS,
         }
         return Decision(beam, start, listed)
 
     def react(self, seen: Observation) -> Decision:
         """A link that forms within a frame points at its partner until the policy's first turn."""
         beam = np.empty(len(seen), int)
-        aiming.point_new(beam, seen.table, seen.bearing_rad, seen.elevation_rad, self._patterns)
+        steering.point_new(beam, seen.table, seen.bearing_rad, seen.elevation_rad, self._geometry)
         return Decision(beam)
 
     def reward(self, seen: Observation, frame: SlotLog) -> Array:
