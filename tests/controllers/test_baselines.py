@@ -1,8 +1,19 @@
-"""The baselines' timing, and every built-in controller on any equipment."""
+"""The baselines' behaviour, and every built-in controller on any equipment."""
 
 import numpy as np
 import pytest
-from helpers import by_slot, drive, quiet_world, two_cars
+from helpers import (
+    Scripted,
+    blocker,
+    by_slot,
+    convoys,
+    drive,
+    events,
+    quiet_world,
+    traffic,
+    two_cars,
+)
+from pytest import approx
 
 import netsim
 from netsim.controllers.registry import BUILT_IN, scenario_recipes
@@ -130,7 +141,64 @@ def test_every_built_in_serves_plain_weights(name, has_angles):
     sines = np.tile(np.linspace(-0.875, 0.875, 8), 2)
     azimuths_rad = np.arcsin(sines) + np.pi * (np.arange(16) // 8) if has_angles else None
     weights = np.exp(1j * np.pi * np.outer(sines, np.arange(8)))
-    book = netsim.Codebook.from_weights(weights, np.arange(16) // 8, azimuths_rad)
-    simulator = drive(quiet_world(two_cars(30, 22), codebooks=[book]), BUILT_IN[name]())
+    codebook = netsim.Codebook.from_weights(weights, np.arange(16) // 8, azimuths_rad)
+    simulator = drive(quiet_world(two_cars(30, 22), codebooks=[codebook]), BUILT_IN[name]())
     assert by_slot(simulator, "good")[-500:].all()
     assert by_slot(simulator, "beam_loss_db")[-500:].max() < 0.01
+
+
+@pytest.mark.parametrize(
+    ("overrides", "knows_itself"),
+    [({"sensing.source": "none"}, False), ({"sensing.beacon_loss_probability": 1}, True)],
+)
+def test_without_positions_ekf_sweeps_at_once(overrides, knows_itself):
+    controller = Scripted()
+    drive(quiet_world(overrides=overrides), controller)
+    seen = controller.seen[-1]
+    for known in (seen.own.has_position, seen.own.has_heading, seen.own.has_speed):
+        assert known.tolist() == [knows_itself] * 2
+    assert not seen.partner.has_position.any()
+    assert np.isnan(seen.partner.age_s).all()
+
+    ekf, exhaustive = (
+        drive(quiet_world(convoys(5), overrides), BUILT_IN[name]())
+        for name in ("ekf", "exhaustive")
+    )
+    assert ekf.trace == exhaustive.trace
+    assert ekf.metrics() == exhaustive.metrics()
+
+
+def test_ekf_makes_up_for_late_beacons():
+    # Crossing at 30 m/s, 50 m away, the partner moves a whole beam between beacons.
+    crossing = traffic({"x": 0, "y": 0}, {"x": 50, "y": -15, "vy": 30, "heading_deg": 90})
+    overrides = {"radio.element": "isotropic"}
+    metrics = drive(quiet_world(crossing, overrides), BUILT_IN["ekf"]()).metrics()
+    assert metrics["alignment_latency_mean_ms"] == 1
+    assert metrics["beam_loss_db"] < 0.05
+
+
+def test_ekf_averages_white_errors():
+    overrides = {"sensing.position_error_m": 1, "sensing.sensed_error_m": 1, "duration_s": 3}
+    world = quiet_world(
+        convoys(10, 20, 25), overrides | {"channel.blockage": "none"}, base="paper-v2v"
+    )
+    # Unfiltered, the bearing would be out by 4 degrees, more than a beam.
+    assert drive(world, BUILT_IN["ekf"]()).metrics()["beam_loss_db"] < 1
+
+
+def test_ekf_sweeps_after_three_failed_frames_then_tracks_until_the_next_failure():
+    simulator = drive(quiet_world(), BUILT_IN["ekf"](), blocker((200, 250), (700, 708)))
+    assert events(simulator, "beam_failure") == [(206, "beam_failure"), (706, "beam_failure")]
+    started_ms = [time_ms for time_ms, _ in events(simulator, "started")]
+    assert started_ms[0] == 230
+    assert np.diff(started_ms[1:]) == approx(20)
+    assert 680 <= started_ms[-1] <= 700
+
+
+def test_tracking_narrows_beams_that_a_missed_step_left_wide():
+    simulator = drive(quiet_world(), BUILT_IN["exhaustive"]())
+    p3_ms = int(events(simulator, "measured")[2][0])
+    simulator = drive(quiet_world(), BUILT_IN["exhaustive"](), blocker((p3_ms - 0.5, p3_ms + 0.5)))
+    assert by_slot(simulator, "beam_loss_db")[p3_ms + 2] > 3
+    assert simulator.metrics()["beam_failures"] == 0
+    assert by_slot(simulator, "beam_loss_db")[-1] == 0

@@ -77,12 +77,12 @@ def test_without_positions_it_sweeps():
 
 def test_it_serves_a_codebook_without_angles():
     sines = np.linspace(-0.9, 0.9, 12)
-    book = netsim.Codebook.from_weights(
+    codebook = netsim.Codebook.from_weights(
         np.exp(1j * np.pi * np.outer(np.tile(sines, 2), np.arange(8))), np.arange(24) // 12
     )
-    world = quiet_world(two_cars(20, 30), codebooks=(book,))
+    world = quiet_world(two_cars(20, 30), codebooks=(codebook,))
     fusion, oracle = drive(world, Fusion()), Oracle()
-    bound = drive(quiet_world(two_cars(20, 30), codebooks=(book,)), oracle).metrics()
+    bound = drive(quiet_world(two_cars(20, 30), codebooks=(codebook,)), oracle).metrics()
     assert fusion.metrics()["tracking_accuracy"] > 0.9 * bound["tracking_accuracy"] > 0
 
 

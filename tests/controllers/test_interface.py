@@ -3,8 +3,7 @@
 import numba
 import numpy as np
 import pytest
-from helpers import MS, Scripted, blocker, by_slot, convoys, drive, events, quiet_world, traffic
-from pytest import approx
+from helpers import MS, Scripted, blocker, by_slot, convoys, drive, events, quiet_world
 
 import netsim
 from netsim import Decision, Procedure, Wake
@@ -77,8 +76,8 @@ def test_a_controller_cannot_harm_the_run_through_what_it_is_given():
 @pytest.mark.parametrize("name", BUILT_IN)
 @pytest.mark.parametrize("order", [1, -1])
 def test_unequal_codebooks(name, order):
-    books = [netsim.multilevel_codebook(32), four_beams()][::order]
-    simulator = drive(quiet_world(convoys(4, gap_m=40), codebooks=books), BUILT_IN[name]())
+    codebooks = [netsim.multilevel_codebook(32), four_beams()][::order]
+    simulator = drive(quiet_world(convoys(4, gap_m=40), codebooks=codebooks), BUILT_IN[name]())
     metrics = simulator.metrics()
     assert metrics["unfinished_alignments"] == metrics["beam_failures"] == 0
     assert metrics["beam_loss_db"] < 0.2
@@ -91,54 +90,6 @@ def test_rows_say_which_codebook_they_use():
     seen = controller.seen[0]
     assert [len(controller.setup.codebooks[index]) for index in seen.codebook] == [252, 4]
     assert (seen.role.tolist(), sorted(seen.node), seen.link.tolist()) == ([0, 1], [0, 1], [0, 0])
-
-
-@pytest.mark.parametrize(
-    ("overrides", "knows_itself"),
-    [({"sensing.source": "none"}, False), ({"sensing.beacon_loss_probability": 1}, True)],
-)
-def test_without_positions_ekf_sweeps_at_once(overrides, knows_itself):
-    controller = Scripted()
-    drive(quiet_world(overrides=overrides), controller)
-    seen = controller.seen[-1]
-    for known in (seen.own.has_position, seen.own.has_heading, seen.own.has_speed):
-        assert known.tolist() == [knows_itself] * 2
-    assert not seen.partner.has_position.any()
-    assert np.isnan(seen.partner.age_s).all()
-
-    ekf, exhaustive = (
-        drive(quiet_world(convoys(5), overrides), BUILT_IN[name]())
-        for name in ("ekf", "exhaustive")
-    )
-    assert ekf.trace == exhaustive.trace
-    assert ekf.metrics() == exhaustive.metrics()
-
-
-def test_ekf_makes_up_for_late_beacons():
-    # Crossing at 30 m/s, 50 m away, the partner moves a whole beam between beacons.
-    crossing = traffic({"x": 0, "y": 0}, {"x": 50, "y": -15, "vy": 30, "heading_deg": 90})
-    overrides = {"radio.element": "isotropic"}
-    metrics = drive(quiet_world(crossing, overrides), BUILT_IN["ekf"]()).metrics()
-    assert metrics["alignment_latency_mean_ms"] == 1
-    assert metrics["beam_loss_db"] < 0.05
-
-
-def test_ekf_averages_white_errors():
-    overrides = {"sensing.position_error_m": 1, "sensing.sensed_error_m": 1, "duration_s": 3}
-    world = quiet_world(
-        convoys(10, 20, 25), overrides | {"channel.blockage": "none"}, base="paper-v2v"
-    )
-    # Unfiltered, the bearing would be out by 4 degrees, more than a beam.
-    assert drive(world, BUILT_IN["ekf"]()).metrics()["beam_loss_db"] < 1
-
-
-def test_ekf_sweeps_after_three_failed_frames_then_tracks_until_the_next_failure():
-    simulator = drive(quiet_world(), BUILT_IN["ekf"](), blocker((200, 250), (700, 708)))
-    assert events(simulator, "beam_failure") == [(206, "beam_failure"), (706, "beam_failure")]
-    started_ms = [time_ms for time_ms, _ in events(simulator, "started")]
-    assert started_ms[0] == 230
-    assert np.diff(started_ms[1:]) == approx(20)
-    assert 680 <= started_ms[-1] <= 700
 
 
 @pytest.mark.parametrize(
@@ -203,15 +154,6 @@ def test_a_new_link_inherits_no_measurement():
     assert len(first_db) > 500 and np.isnan(first_db).all()
 
 
-def test_tracking_narrows_beams_that_a_missed_step_left_wide():
-    simulator = drive(quiet_world(), BUILT_IN["exhaustive"]())
-    p3_ms = int(events(simulator, "measured")[2][0])
-    simulator = drive(quiet_world(), BUILT_IN["exhaustive"](), blocker((p3_ms - 0.5, p3_ms + 0.5)))
-    assert by_slot(simulator, "beam_loss_db")[p3_ms + 2] > 3
-    assert simulator.metrics()["beam_failures"] == 0
-    assert by_slot(simulator, "beam_loss_db")[-1] == 0
-
-
 def test_a_controller_that_raises_shows_its_own_traceback():
     with pytest.raises(netsim.ControllerError, match=r"(?s)1 / 0.*ZeroDivisionError"):
         drive(quiet_world(), Scripted(lambda seen: 1 / 0))
@@ -268,10 +210,10 @@ def test_any_valid_decisions_leave_a_consistent_record(seed):
 def test_pinned_kernels_meet_one_set_of_types(monkeypatch):
     types = set()
 
-    def checked(air, start, stop):
+    def checked(state, start, stop):
         if start % 100 == 0:
-            types.add(numba.typeof((air, start, stop)))
-        return run_slots(air, start, stop)
+            types.add(numba.typeof((state, start, stop)))
+        return run_slots(state, start, stop)
 
     monkeypatch.setattr(simulator_module, "_RUN_SLOTS", [checked])
     for name in ("highway", "paper-v2v", "roadside", "city"):

@@ -45,13 +45,13 @@ class AllEnds(netsim.Controller):
         self.calls = np.zeros(setup.rows, int)
 
     def decide(self, seen):
-        book = self.setup.codebooks[0]
+        codebook = self.setup.codebooks[0]
         calls = self.calls[seen.row] = np.where(seen.new, 1, self.calls[seen.row] + 1)
         nudge = seen.tracking & (calls % 7 == 0)
         probes = np.full((len(seen), 2), -1)
         for row in np.flatnonzero(seen.tracking & ~nudge & (calls % 5 == 0)):
-            probes[row] = seen.beam[row], book.parent(seen.beam[row])
-        beam = np.where(seen.tracking, netsim.KEEP, book.toward(seen.bearing_rad, 5))
+            probes[row] = seen.beam[row], codebook.parent(seen.beam[row])
+        beam = np.where(seen.tracking, netsim.KEEP, codebook.toward(seen.bearing_rad, 5))
         return Decision(beam, {NUDGE: nudge}, probes)
 
 

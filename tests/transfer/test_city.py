@@ -86,9 +86,9 @@ def test_a_traced_map_equals_a_sum_over_the_tracers_paths(town, user_m):
     paths = netsim.trace_rays(a_m, b_m, 28, load_buildings(scenario).outlines_m, 20)
     free_space = (3e8 / 28e9 / (4 * math.pi * math.dist(a_m, b_m))) ** 2
 
-    def gains(book, end):
+    def gains(codebook, end):
         azimuth, zenith = (paths[f"{end}_{it}_rad"].to_numpy() for it in ("azimuth", "zenith"))
-        return abs(book.gains(azimuth, np.pi / 2 - zenith)) ** 2
+        return abs(codebook.gains(azimuth, np.pi / 2 - zenith)) ** 2
 
     sent = gains(cell_codebook(scenario.gnb), "departure") * 10 ** (
         paths["gain_db"].to_numpy() / 10
