@@ -101,16 +101,18 @@ def oracle_losses_db(name, duration_s):
     for world, chunk, ids in served(name, duration_s):
         tables, (table, *by_sample) = beam_tables(world.codebooks), chunk.channels.arrays
         for channel in table[ids]:
-            books = tuple(world.nodes.codebooks_of(chunk.scene.tracks[channel["bodies"]]).tolist())
+            codebooks = tuple(
+                world.nodes.codebooks_of(chunk.scene.tracks[channel["bodies"]]).tolist()
+            )
             own, beams = (CHUNK_KNOTS * np.arange(channel["paths"])[:, None] + [0, 1]).ravel(), None
             for frame in range(CHUNK_KNOTS - 1):
                 samples, arrivals = (it[channel["first_sample"] + frame :] for it in by_sample)
                 paths = FramePaths(channel["paths"], samples, arrivals, 1.0)
                 hints = (UNKNOWN, beams or UNKNOWN[0])
-                beams, _ = strongest_pair(tables.by_lane(), tables, paths, books, hints)
+                beams, _ = strongest_pair(tables.by_lane(), tables, paths, codebooks, hints)
                 if frame % 3 == 0:
                     one, other = (
-                        codeword_powers(tables, books[it], arrivals[own, it]) for it in range(2)
+                        codeword_powers(tables, codebooks[it], arrivals[own, it]) for it in range(2)
                     )
                     powers = (one * samples["amplitude"][own] ** 2) @ other.T
                     yield 10 * np.log10(powers.max() / powers[beams])

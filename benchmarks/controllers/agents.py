@@ -7,6 +7,7 @@ import numpy as np
 import torch
 
 import netsim
+from benchmarks.controllers.printing import interval
 from netsim.learning.policies.settings import agent_settings
 from netsim.learning.policies.trained import Trained
 from netsim.learning.training.loop import new_learner
@@ -19,10 +20,9 @@ LEVELS = (3, 4, 5, 6)
 class Untrained(Trained):
     """The network that `itd3`'s training starts from."""
 
-    def __init__(self):
-        super().__init__(
-            new_learner(agent_settings("itd3"), 1, torch.device("cpu")).policy.acting()
-        )
+    def __init__(self, preset="bearing"):
+        learner = new_learner(agent_settings("itd3", preset), 1, torch.device("cpu"))
+        super().__init__(learner.policy.acting())
 
 
 class FixedLevel(netsim.TaskController):
@@ -40,11 +40,6 @@ FIXED = {
     f"controllers.level-{level}": {"use": f"{__file__}:FixedLevel", "level": level}
     for level in LEVELS
 }
-
-
-def interval(estimate, scale=1, sign=""):
-    half = estimate["ci95"][1] - estimate["mean"]
-    return f"{estimate['mean'] * scale:{sign}.2f} ± {half * scale:.2f}"
 
 
 def table(title, scenario, controllers, overrides):

@@ -8,6 +8,7 @@ import math
 import sys
 
 import netsim
+from benchmarks.controllers.printing import row
 from netsim.records.benchmark import SCORE
 from netsim.records.statistics import paired_difference
 from netsim.reports.benchmark import with_interval
@@ -43,10 +44,6 @@ def scores(scenario: str, names: list[str], keys: dict, jobs: int) -> dict[str, 
 
 def lead(own: list[float], other: list[float]) -> str:
     return with_interval(paired_difference(own, other))
-
-
-def row(*cells: str) -> None:
-    print("|", " | ".join(cells), "|", flush=True)
 
 
 def main(jobs: int = 1) -> None:

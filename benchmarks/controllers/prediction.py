@@ -9,6 +9,7 @@ import sys
 import numpy as np
 
 import netsim
+from benchmarks.controllers.printing import row
 from netsim.antenna.beam_sets import BeamSets
 from netsim.controllers.registry import find_recipe
 from netsim.records.statistics import estimate, paired_difference
@@ -37,16 +38,12 @@ VARIANTS = [
 ]
 
 
-def line(*cells):
-    print("| " + " | ".join(cells) + " |", flush=True)
-
-
 def show(label, runs, baseline):
     def values(metric, runs=runs):
         return [it.metrics[metric] for it in runs]
 
     gain = paired_difference(values(PACKETS), values(PACKETS, baseline))
-    line(
+    row(
         label,
         *(cell(estimate(values(it)), column_of(it)) for it in (*METRICS, "beam_loss_db", PACKETS)),
         cell(gain, Column("", "", 100, 2), signed=True),
@@ -117,7 +114,7 @@ def temporal(place):
             f"({cell(paired_difference(values, found['hold'][it]), column_of(it), signed=True)})"
             for it, values in own.items()
         ]
-        line(place, label, *cells)
+        row(place, label, *cells)
 
 
 if __name__ == "__main__":

@@ -7,27 +7,17 @@ import sys
 from itertools import product
 
 import numpy as np
-import torch
 
 import netsim
-from benchmarks.controllers.agents import interval
+from benchmarks.controllers.agents import Untrained
+from benchmarks.controllers.printing import interval
 from netsim.learning.policies.layout import PROBING, STEERING
-from netsim.learning.policies.settings import agent_settings
-from netsim.learning.policies.trained import Trained
-from netsim.learning.training.loop import new_learner
+from netsim.records.benchmark import SCORE
 from netsim.records.statistics import paired_difference
 
 SCENARIOS = ("bench-highway", "bench-junction", "bench-platoon")
-SCORE = "packet_reception_ratio"
+UNTRAINED = {"controllers.Untrained.preset": "probing"}
 FINALISTS = 3  # of the constant actions, by their scores in two short runs on tuning seeds
-
-
-class Untrained(Trained):
-    """The network that `itd3`'s training starts from."""
-
-    def __init__(self):
-        learner = new_learner(agent_settings("itd3", "probing"), 1, torch.device("cpu"))
-        super().__init__(learner.policy.acting())
 
 
 class Random(netsim.TaskController):
@@ -52,7 +42,7 @@ def table(scenario):
     tuned = scores(scenario, constants, seeds=2, overrides={"seed": 1_000_000, "duration_s": 1.5})
     finalists = sorted(constants, key=lambda it: -tuned[it.__name__][SCORE]["mean"])[:FINALISTS]
     names = ["itd3", "ippo", "ekf", "climber", Untrained, Random]
-    found = scores(scenario, names + finalists, seeds=10)
+    found = scores(scenario, names + finalists, seeds=10, overrides=UNTRAINED)
     for it in sorted(finalists, key=lambda it: found[it.__name__][SCORE]["mean"])[:-1]:
         del found[it.__name__]  # the best is chosen on the test seeds, which favours it
 
@@ -62,7 +52,7 @@ def table(scenario):
             paired_difference(found[agent][SCORE]["per_seed"], metrics[SCORE]["per_seed"])
             for agent in names[:2]
         )
-        cells = [interval(metrics[SCORE], 100), *(interval(it, 100, "+") for it in leads)]
+        cells = [interval(metrics[SCORE], 100), *(interval(it, 100, sign="+") for it in leads)]
         cells += [f"{metrics['beam_loss_db']['mean']:.2f}"]
         cells += [f"{100 * metrics['overhead_fraction']['mean']:.2f}"]
         print(f"{name:<22}", *cells, sep=" | ", flush=True)

@@ -7,6 +7,7 @@ import logging
 import sys
 
 import netsim
+from benchmarks.controllers.printing import interval, row
 
 # A column's heading, and its metric's scale and decimals.
 COLUMNS = {
@@ -21,23 +22,16 @@ COLUMNS = {
 HANDOVERS = ("handovers", "handover_latency_p50_ms", "handover_failures", "ping_pongs", "coverage")
 
 
-def cell(estimate, scale, decimals):
-    if estimate["mean"] is None:
-        return "unknown"
-    mean, half = scale * estimate["mean"], scale * (estimate["ci95"][1] - estimate["mean"])
-    return f"{mean:.{decimals}f} ± {half:.{decimals}f}"
-
-
 def table(scenario):
     found = netsim.compare(scenario, seeds=10).summary["controllers"]
     print(f"\n{scenario}\n\n| Controller |", " | ".join(it[0] for it in COLUMNS.values()), "|")
     print("|---|" + "--:|" * len(COLUMNS))
     for name, metrics in found.items():
-        cells = (cell(metrics[key], *form) for key, (_, *form) in COLUMNS.items())
-        print(f"| `{name}` |", " | ".join(cells), "|", flush=True)
+        cells = (interval(metrics[key], *form) for key, (_, *form) in COLUMNS.items())
+        row(f"`{name}`", *cells)
     for name, metrics in found.items():
         if metrics["coverage"]["mean"] is not None:
-            print(name, *(f"{it} {cell(metrics[it], 1, 3)}" for it in HANDOVERS), sep="; ")
+            print(name, *(f"{it} {interval(metrics[it], 1, 3)}" for it in HANDOVERS), sep="; ")
 
 
 if __name__ == "__main__":

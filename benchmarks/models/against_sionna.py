@@ -61,13 +61,13 @@ def sionna_response(own, azimuths, elevations):
 
 def gains_db(overrides, depth_db):
     """The simulator's tables, and `Codebook.gains`, within some depth of each beam's own peak."""
-    book = codebooks_of(netsim.load_scenario("highway", overrides))[0]
-    tables, (azimuths, elevations), worst_db = beam_tables((book,)), directions(), np.zeros(2)
-    toward, exact = unit_vectors(azimuths, elevations), book.gains(azimuths, elevations)
-    arrivals = np.stack([it.arrivals(toward) for it in book.panels], axis=1)
-    responses = [sionna_response(it, azimuths, elevations) for it in book.panels]
-    for beam in range(len(book)):
-        weights, response = book.weights_of(beam), responses[book.panel[beam]]
+    codebook = codebooks_of(netsim.load_scenario("highway", overrides))[0]
+    tables, (azimuths, elevations), worst_db = beam_tables((codebook,)), directions(), np.zeros(2)
+    toward, exact = unit_vectors(azimuths, elevations), codebook.gains(azimuths, elevations)
+    arrivals = np.stack([it.arrivals(toward) for it in codebook.panels], axis=1)
+    responses = [sionna_response(it, azimuths, elevations) for it in codebook.panels]
+    for beam in range(len(codebook)):
+        weights, response = codebook.weights_of(beam), responses[codebook.panel[beam]]
         theirs = abs((response * weights.conj()).sum(axis=(1, 2)))
         peak = abs(weights).sum() * abs(response[:, 0, 0])
         near = np.flatnonzero(theirs > peak * 10 ** (-depth_db / 20))

@@ -9,12 +9,13 @@ other time in the scenario is doubled.
 
 import tempfile
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 import polars as pl
 
 import netsim
-from netsim.mobility import sumo
+from netsim.mobility import sumo, sumo_vehicles
 from netsim.mobility.roads import SUMO_OPTIONS, road_net, road_routes
 from netsim.records.statistics import paired_difference
 
@@ -32,8 +33,8 @@ def fine_trace(scenario, folder):
     (folder / "road.rou.xml").write_bytes(road_routes(scenario.mobility, 1, 110))
     options = {"net-file": str(road_net(scenario.mobility)), "route-files": "road.rou.xml"}
     options |= SUMO_OPTIONS | {"step-length": "0.05"}
-    sumo.SAMPLE_S = 0.05
-    motion = sumo.record(options, 1, 90, 20, folder, "highway")
+    with patch.object(sumo_vehicles, "SAMPLE_S", 0.05):
+        motion = sumo.record(options, 1, 90, 20, folder, "highway")
     counts, (time_s, x_m, y_m, heading_rad) = np.diff(motion.offsets), motion.samples.T
     sizes = zip(("length_m", "width_m", "height_m"), motion.size_m.repeat(counts, 0).T, strict=True)
     columns = {"time_s": time_s, "id": motion.names.repeat(counts), "x_m": x_m, "y_m": y_m}
@@ -61,7 +62,7 @@ def main(folder):
     for name, (trace, overrides) in cases.items():
         trace.write_csv(folder / "trace.csv")
         overrides["mobility.trace"] = folder / "trace.csv"
-        results = netsim.compare(scenario, CONTROLLERS, overrides=overrides, seeds=10, jobs=2)
+        results = netsim.compare(scenario, CONTROLLERS, overrides=overrides, seeds=10)
         found = results.summary["controllers"]
         first = first or found
         for controller in CONTROLLERS:
