@@ -198,8 +198,8 @@ class Codebook:
     ) -> Array:
         """The codeword of a level for each direction, or -1 where the azimuth is NaN.
 
-        Among beams that differ in azimuth alone it is the nearest; among others, the strongest.
-        An elevation that is left out, or NaN, is the horizon's.
+        Among beams that differ in azimuth alone it is the one whose cone is nearest; among
+        others, the strongest. An elevation that is left out, or NaN, is the horizon's.
         """
         if self.azimuth_rad is None:
             raise InputError("this codebook has no angles; check `codebook.azimuth_rad` first")
@@ -207,7 +207,7 @@ class Codebook:
         flat = flat or not self.panels
         if (finder := self._finders.get((level, flat))) is None:
             finder = self._finders[level, flat] = (
-                Sectors(self.azimuth_rad, self.at_level(level))
+                Sectors(self.azimuth_rad, self.at_level(level), self.panels)
                 if flat
                 else Strongest(self, self.with_steep(level))
             )

@@ -1,6 +1,7 @@
 """Which codeword to use for a direction, and in which direction a codeword points."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -8,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from netsim.antenna.gains import strongest_beam
-from netsim.antenna.panels import ARRIVAL, PANEL, aim, array_power
+from netsim.antenna.panels import ARRIVAL, PANEL, Panel, aim, array_power
 from netsim.antenna.tables import BeamTables, beam_tables
 from netsim.core.compiled import Array, kernel, pinned
 
@@ -20,27 +21,51 @@ _PEAK_POINTS_PER_ELEMENT = 8  # in each of two rounds
 
 
 class Sectors:
-    """Finds, of some codewords, the nearest in azimuth."""
+    """Finds, of some codewords, the nearest in the azimuth that the columns must steer to."""
 
-    def __init__(self, azimuth_rad: Array, beams: Array) -> None:
+    def __init__(self, azimuth_rad: Array, beams: Array, panels: Sequence[Panel]) -> None:
+        self._facings_rad = np.radians(np.array([it.bearing_deg for it in panels], float))
         turns_rad, beams = np.repeat([-2 * np.pi, 0, 2 * np.pi], len(beams)), np.tile(beams, 3)
         centres_rad = np.mod(azimuth_rad[beams], 2 * np.pi) + turns_rad
         order = np.argsort(centres_rad)
         self._edges_rad = (centres_rad[order][1:] + centres_rad[order][:-1]) / 2
         self._beams = beams[order].astype(int)
 
-    def __call__(self, azimuth_rad: ArrayLike, _elevation_rad: ArrayLike) -> Array:
-        azimuth_rad = np.asarray(azimuth_rad, float)
-        found = np.empty(azimuth_rad.shape, int)
-        _find_sectors(found.reshape(-1), azimuth_rad.flatten(), self._edges_rad, self._beams)
+    def __call__(self, azimuth_rad: ArrayLike, elevation_rad: ArrayLike) -> Array:
+        angles_rad = _stacked(azimuth_rad, elevation_rad)
+        found = np.empty(angles_rad.shape[1:], int)
+        own = (self._facings_rad, self._edges_rad, self._beams)
+        _find_sectors(found.reshape(-1), angles_rad.reshape(2, -1), own)
         return found[()]
+
+
+def _stacked(azimuth_rad: ArrayLike, elevation_rad: ArrayLike) -> Array:
+    angles_rad = np.empty((2, *np.broadcast(azimuth_rad, elevation_rad).shape))
+    angles_rad[0], angles_rad[1] = azimuth_rad, elevation_rad
+    return angles_rad
+
+
+@kernel
+def _steered_rad(azimuth_rad: float, elevation_rad: float, facings_rad: Array) -> float:
+    """A row's beam is a cone about the row, so off the horizon it steers less to the side."""
+    if not (len(facings_rad) and abs(elevation_rad) > 0):
+        return azimuth_rad
+    facing_rad = facings_rad[0]
+    for other_rad in facings_rad[1:]:
+        if math.cos(azimuth_rad - other_rad) > math.cos(azimuth_rad - facing_rad):
+            facing_rad = other_rad
+    sine = math.cos(elevation_rad) * math.sin(azimuth_rad - facing_rad)
+    ahead = math.cos(azimuth_rad - facing_rad) >= 0
+    return facing_rad + (math.asin(sine) if ahead else math.pi - math.asin(sine))
 
 
 @pinned
 @kernel
-def _find_sectors(found: Array, azimuths_rad: Array, edges_rad: Array, beams: Array) -> None:
+def _find_sectors(found: Array, angles_rad: Array, own: tuple[Array, Array, Array]) -> None:
+    facings_rad, edges_rad, beams = own
     for index in range(len(found)):
-        azimuth_rad, low, high = azimuths_rad[index] % math.tau, 0, len(edges_rad)
+        azimuth_rad = _steered_rad(angles_rad[0, index], angles_rad[1, index], facings_rad)
+        azimuth_rad, low, high = azimuth_rad % math.tau, 0, len(edges_rad)
         while low < high:
             middle = (low + high) // 2
             low, high = (middle + 1, high) if edges_rad[middle] < azimuth_rad else (low, middle)
@@ -57,8 +82,7 @@ class Strongest:
         self._panels = np.array([it.record() for it in book.panels], PANEL)
 
     def __call__(self, azimuth_rad: ArrayLike, elevation_rad: ArrayLike) -> Array:
-        angles_rad = np.empty((2, *np.broadcast(azimuth_rad, elevation_rad).shape))
-        angles_rad[0], angles_rad[1] = azimuth_rad, elevation_rad
+        angles_rad = _stacked(azimuth_rad, elevation_rad)
         found, arrivals = np.empty(angles_rad.shape[1:], int), np.empty(len(self._panels), ARRIVAL)
         own = (self._panels, arrivals, self._beams)
         _find_strongest(found.reshape(-1), angles_rad.reshape(2, -1), self._tables, own)

@@ -137,3 +137,12 @@ def test_codebooks_past_the_limits_are_refused():
         book_for(beams=grid(256, 64))
     with pytest.raises(netsim.InputError, match="weights"):
         book_for(columns=256, rows=64, beams=grid(64, 16))
+
+
+@pytest.mark.parametrize("elevation_deg", [-40, 15, 60])
+def test_off_the_horizon_a_single_row_still_gets_its_strongest_beam(elevation_deg):
+    codebook, elevation_rad = netsim.multilevel_codebook(32), np.radians(elevation_deg)
+    azimuths_rad = np.radians(np.arange(-179.5, 180))
+    gains_db = 20 * np.log10(abs(codebook.gains(azimuths_rad, elevation_rad)) + 1e-9)
+    found = codebook.toward(azimuths_rad, None, elevation_rad)
+    assert (gains_db[codebook.at_level(None)].max(axis=0) - gains_db[found, range(360)]).max() < 0.2

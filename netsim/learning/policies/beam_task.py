@@ -97,6 +97,8 @@ class BeamTask(Task):
             by_number = (
                 self._does == "codeword" and codebook.level is not None and STEEP in codebook.level
             )
+            # Where beams differ in azimuth alone, an action names that azimuth itself.
+            by_number |= codebook.elevation_rad is None
             elevation_rad = None if by_number else seen.elevation_rad[rows]
             beams = [codebook.toward(azimuth_rad[rows], it, elevation_rad) for it in DATA_LEVELS]
             beam[rows] = place[rows].choose(beams)
