@@ -10,7 +10,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from netsim.antenna.neighbours import Neighbourhood
-from netsim.antenna.panels import FRONT, Panel, steering, unit_vectors
+from netsim.antenna.panels import (
+    COLUMN_GAIN,
+    ELEMENT_GAIN,
+    FRONT,
+    RISE,
+    SINE,
+    Panel,
+    arrivals_at,
+    steering,
+)
 from netsim.antenna.pointing import NO_BEAM, Sectors, Strongest, peaks_rad
 from netsim.core.compiled import Array
 from netsim.core.errors import InputError
@@ -152,19 +161,20 @@ class Codebook:
 
     def gains(self, azimuth_rad: ArrayLike, elevation_rad: ArrayLike = 0) -> Array:
         """(codeword, ...): complex amplitude gains toward directions in the body's axes."""
-        directions = unit_vectors(azimuth_rad, elevation_rad)
-        gains = np.empty((len(self), directions.size // 3), complex)
-        for index, panel in enumerate(self._on_panels()):
-            arrivals, own = panel.arrivals(directions.reshape(-1, 3)), self.panel == index
+        panels, given = self._on_panels(), np.broadcast(azimuth_rad, elevation_rad)
+        arrivals = arrivals_at(np.array([it.record() for it in panels]), azimuth_rad, elevation_rad)
+        gains = np.empty((len(self), given.size), complex)
+        for index, panel in enumerate(panels):
+            met, own = arrivals[index, :, : given.size].astype(float), self.panel == index
             weights = self.weights[own][..., : panel.columns].conj()
-            columns = steering(panel.columns, arrivals["sine"]).T
+            columns = steering(panel.columns, met[SINE]).T
             if weights.ndim == 2:
-                array = weights @ columns * arrivals["rows"]
+                gains[own] = weights @ columns * met[COLUMN_GAIN]
             else:
-                rows = steering(panel.rows, arrivals["rise"]).T[: weights.shape[1]]
+                rows = steering(panel.rows, met[RISE]).T[: weights.shape[1]]
                 array = sum(weights[:, row] @ (columns * it) for row, it in enumerate(rows))
-            gains[own] = array * arrivals["element"]
-        return gains.reshape(len(self), *directions.shape[:-1])
+                gains[own] = array * met[ELEMENT_GAIN]
+        return gains.reshape(len(self), *given.shape)
 
     def at_level(self, level: int | None) -> Array:
         """A level's codewords. With no level, one past the last or no hierarchy, the narrowest."""

@@ -34,5 +34,4 @@ def element_amplitude(element: Record, ahead: Lanes, left: Lanes, up: Lanes) -> 
     across_rad = upper_angle(abs(left), ahead)
     above_rad = upper_angle(abs(up), math.sqrt(ahead * ahead + left * left))
     off_rad2 = across_rad * across_rad + above_rad * above_rad
-    amplitude = element.peak * decay(element.falloff * off_rad2)
-    return where(amplitude > element.floor, amplitude, element.floor)
+    return max(element.peak * decay(element.falloff * off_rad2), element.floor)

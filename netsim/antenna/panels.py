@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from netsim.antenna.elements import ELEMENT, ELEMENTS, element_amplitude
-from netsim.core.compiled import Array, Record, kernel
-from netsim.core.lanes import Lanes
-from netsim.core.maths import clipped, cos_sin
+from netsim.core.compiled import Array, Record, kernel, pinned
+from netsim.core.lanes import LANES, Lanes, load, store
+from netsim.core.maths import cos_sin
 from netsim.scenario.antennas import Place
 
 FRONT = 0
@@ -32,15 +32,12 @@ PANEL = np.dtype(
     ]
 )
 
-# How a path meets one panel.
-ARRIVAL = np.dtype(
-    [
-        ("sine", "f4"),  # cos(elevation) sin(azimuth): the phase step between columns, over pi
-        ("rise", "f4"),  # sin(elevation): the phase step between rows, over pi
-        ("element", "f4"),  # an element's amplitude gain; 0 where the path misses the panel
-        ("rows", "f4"),  # the amplitude gain of rows that are fixed on the boresight
-    ]
-)
+# The fields of an arrival, which is how a path meets one panel.
+SINE = 0  # cos(elevation) sin(azimuth): the phase step between columns, over pi
+RISE = 1  # sin(elevation): the phase step between rows, over pi
+ELEMENT_GAIN = 2  # an element's amplitude gain; 0 where the path misses the panel
+COLUMN_GAIN = 3  # that of a column whose elements are fixed on the boresight
+ARRIVAL_FIELDS = 4
 
 
 @dataclass(frozen=True)
@@ -88,17 +85,25 @@ class Panel:
         return record
 
     def angles_rad(self, sine: ArrayLike, rise: ArrayLike) -> tuple[Array, Array]:
-        """The azimuth and elevation, in the body's axes, of an ARRIVAL from the panel's front."""
+        """The azimuth and elevation, in the body's axes, of an arrival from the panel's front."""
         sine, rise = np.broadcast_arrays(sine, rise)
         ahead = np.sqrt(np.maximum(1 - sine**2 - rise**2, 0))
         x, y, z = np.moveaxis(np.stack([ahead, sine, rise], axis=-1) @ self.axes, -1, 0)
         return np.arctan2(y, x), np.arctan2(z, np.hypot(x, y))
 
-    def arrivals(self, directions: Array) -> Array:
-        """An ARRIVAL for each of (direction, 3) unit vectors in the body's axes."""
-        arrivals = np.empty(len(directions), ARRIVAL)
-        _aim_all(arrivals, self.record().reshape(1), directions)
-        return arrivals
+
+def arrivals_at(panels: Array, azimuth_rad: ArrayLike, elevation_rad: ArrayLike) -> Array:
+    """(panel, field, direction) for PANELs, from angles in the body's axes.
+
+    The angles broadcast together, and are flattened. Spare directions follow them, for lanes.
+    """
+    given = np.broadcast(azimuth_rad, elevation_rad)
+    angles_rad = np.zeros((2, given.size + LANES))
+    own = angles_rad[:, : given.size].reshape(2, *given.shape)
+    own[0], own[1] = azimuth_rad, elevation_rad
+    arrivals = np.zeros((len(panels), ARRIVAL_FIELDS, angles_rad.shape[1]), np.float32)
+    _meet_all(arrivals, panels, angles_rad)
+    return arrivals
 
 
 def unit_vectors(azimuth_rad: ArrayLike, elevation_rad: ArrayLike) -> Array:
@@ -138,24 +143,35 @@ def array_factor(elements: int, cos: Lanes) -> Lanes:
 
 
 @kernel
-def meet(panel: Record, x: Lanes, y: Lanes, z: Lanes) -> tuple[Lanes, Lanes, Lanes, Lanes]:
-    """The fields of an ARRIVAL, for a unit vector in the body's axes."""
-    axes = panel.axes
+def meet(
+    arrivals: Array, start: int, panel: Record, toward: tuple[Lanes, Lanes, Lanes], share: Lanes
+) -> None:
+    """Fill in (field, sample) from `start` on, for unit vectors in the body's axes.
+
+    `share` is what reaches the panel of their amplitudes.
+    """
+    axes, (x, y, z) = panel.axes, toward
     ahead = axes[0, 0] * x + axes[0, 1] * y + axes[0, 2] * z
     left = axes[1, 0] * x + axes[1, 1] * y + axes[1, 2] * z
     up = axes[2, 0] * x + axes[2, 1] * y + axes[2, 2] * z
     rows = array_factor(panel.rows, cos_sin(up * 0.25)[0]) * (1 / math.sqrt(panel.rows))
-    element = element_amplitude(panel.element, ahead, left, up)
-    return clipped(left, -1, 1), clipped(up, -1, 1), element, rows
+    element = share * element_amplitude(panel.element, ahead, left, up)
+    store(arrivals[SINE], start, min(max(left, -1), 1))
+    store(arrivals[RISE], start, min(max(up, -1), 1))
+    store(arrivals[ELEMENT_GAIN], start, element)
+    store(arrivals[COLUMN_GAIN], start, element * rows)
 
 
+@pinned
 @kernel
-def aim(arrival: Record, panel: Record, direction: tuple[float, float, float]) -> None:
-    arrival.sine, arrival.rise, arrival.element, arrival.rows = meet(panel, *direction)
-
-
-@kernel
-def _aim_all(arrivals: Array, panel: Array, directions: Array) -> None:
-    for index in range(len(arrivals)):
-        x, y, z = directions[index, 0], directions[index, 1], directions[index, 2]
-        aim(arrivals[index], panel[0], (x, y, z))
+def _meet_all(arrivals: Array, panels: Array, angles_rad: Array) -> None:
+    """The first panel's fields hold the angles until they are filled in."""
+    turns = arrivals[0]
+    for sample in range(angles_rad.shape[1]):
+        for angle in range(2):
+            whole = angles_rad[angle, sample] / math.tau
+            turns[angle, sample] = whole - np.rint(whole)
+    for start in range(0, angles_rad.shape[1] - LANES, LANES):
+        (cos, sin), (level, up) = cos_sin(load(turns[0], start)), cos_sin(load(turns[1], start))
+        for panel in range(len(panels)):
+            meet(arrivals[panel], start, panels[panel], (level * cos, level * sin, up), 1.0)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from netsim.antenna.gains import strongest_beam
-from netsim.antenna.panels import ARRIVAL, PANEL, aim, array_power
+from netsim.antenna.panels import PANEL, array_power, arrivals_at
 from netsim.antenna.tables import BeamTables, beam_tables
 from netsim.core.compiled import Array, kernel, pinned
 
@@ -57,30 +57,19 @@ class Strongest:
         self._panels = np.array([it.record() for it in book.panels], PANEL)
 
     def __call__(self, azimuth_rad: ArrayLike, elevation_rad: ArrayLike) -> Array:
-        angles_rad = np.empty((2, *np.broadcast(azimuth_rad, elevation_rad).shape))
-        angles_rad[0], angles_rad[1] = azimuth_rad, elevation_rad
-        found, arrivals = np.empty(angles_rad.shape[1:], int), np.empty(len(self._panels), ARRIVAL)
-        own = (self._panels, arrivals, self._beams)
-        _find_strongest(found.reshape(-1), angles_rad.reshape(2, -1), self._tables, own)
-        return found[()]
+        known = np.isfinite(azimuth_rad)
+        elevation_rad = np.where(np.isfinite(elevation_rad), elevation_rad, 0.0)
+        arrivals = arrivals_at(self._panels, azimuth_rad, elevation_rad)
+        found = np.empty(np.broadcast(known, elevation_rad).shape, int)
+        _find_strongest(found.reshape(-1), arrivals, self._tables, self._beams)
+        return np.where(known, found, NO_BEAM)[()]
 
 
 @pinned
 @kernel
-def _find_strongest(
-    found: Array, angles_rad: Array, tables: BeamTables, own: tuple[Array, Array, Array]
-) -> None:
-    panels, arrivals, beams = own
-    for index in range(len(found)):
-        azimuth_rad, elevation_rad = angles_rad[0, index], angles_rad[1, index]
-        found[index] = NO_BEAM
-        if math.isfinite(azimuth_rad):
-            elevation_rad = elevation_rad if math.isfinite(elevation_rad) else 0.0
-            level, up = math.cos(elevation_rad), math.sin(elevation_rad)
-            direction = (level * math.cos(azimuth_rad), level * math.sin(azimuth_rad), up)
-            for panel in range(len(panels)):
-                aim(arrivals[panel], panels[panel], direction)
-            found[index] = beams[strongest_beam(tables, 0, arrivals)]
+def _find_strongest(found: Array, arrivals: Array, tables: BeamTables, beams: Array) -> None:
+    for sample in range(len(found)):
+        found[sample] = beams[strongest_beam(tables, 0, arrivals, sample)]
 
 
 def peaks_rad(book: "Codebook") -> Array:

@@ -44,9 +44,9 @@ CODEWORD = np.dtype(
 
 
 class BeamTables(NamedTuple):
-    """Axes of sines and rises sample an ARRIVAL's from -1 to 1."""
+    """Axes of sines and rises sample an arrival's from -1 to 1."""
 
-    response: Array  # (line, sine or rise): the complex gain of a line of elements
+    response: Array  # (line, real and imaginary parts by sine or rise): a line of elements' gain
     codewords: Array  # (codebook, codeword) of CODEWORD
     side_by_side: Array  # (line, sine or rise, the lanes' real and then imaginary parts)
     blocks: Array  # (codebook, block) of BLOCK
@@ -97,7 +97,7 @@ def beam_tables(codebooks: tuple["Codebook", ...]) -> BeamTables:
     for table, line in zip(side_by_side, lines, strict=True):
         table[:, :LANES], table[:, LANES:] = response[line].real.T, response[line].imag.T
     strongest = _strongest(codebooks, codewords, response)
-    return BeamTables(response, codewords, side_by_side, blocks, strongest)
+    return BeamTables(response.view(np.float32), codewords, side_by_side, blocks, strongest)
 
 
 def _blocks(codebooks: tuple["Codebook", ...], codewords: Array) -> tuple[Array, Array]:

@@ -5,14 +5,21 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from netsim.channel.knife_edge import screen_transmission
+from netsim.channel.knife_edge import as_screen, screen_transmission
 from netsim.channel.walls import Point
 from netsim.core.compiled import Array, kernel
+from netsim.core.lanes import (
+    LANES,
+    Lanes,
+    lane_numbers,
+    lanes_with,
+    load,
+    multiplied,
+    where,
+)
 from netsim.core.timebase import CHUNK_FRAMES
 
 CORRIDOR_M = 20.0  # a screen further than this from a path takes under 0.02 dB from it
-_BATCH = 8  # screens that the widest vector instructions take at once
-_MOST_SCREENS = 8 * _BATCH  # that wait to be worked out
 _OPAQUE = 1e-6  # a share of the amplitude, below which further screens are left out
 
 # A body at one knot: a box on the ground, or a cell, which has no size.
@@ -28,6 +35,8 @@ POSE = np.dtype(
     + [("site", "i4"), ("on_road", "?")],  # the site is -1 for a vehicle
     align=True,
 )
+# The rows of a scene's boxes. Places are whole metres and the rest, to be precise in float32.
+_X, _Y, _X_REST, _Y_REST, _COS, _SIN, _LENGTH, _WIDTH, _HEIGHT = range(9)
 
 
 class Scene(NamedTuple):
@@ -38,16 +47,32 @@ class Scene(NamedTuple):
     poses: Array  # (knot, body) of POSE
     along_m: Array  # (body,), rising: the place on that axis in mid-chunk
     reach_m: float  # how far along it from a path's ends a blocker can be
-    screens: Array  # scratch for `transmission`
+    boxes: Array  # (knot, row, body): the poses, for lanes. What cannot block has no height
 
     @classmethod
     def of(cls, first_frame: int, tracks: Array, poses: Array, axis: str) -> Self:
         """The bodies must be in the order of the field `axis` in mid-chunk."""
         along_m = poses[axis][CHUNK_FRAMES // 2].copy()
-        drift_m = abs(poses[axis] - along_m).max(initial=0)
-        reach_m = CORRIDOR_M + poses[0]["length_m"].max(initial=0) + 2 * drift_m
-        screens = np.ones((5, _MOST_SCREENS))
-        return cls(first_frame, tracks, poses, along_m, float(reach_m), screens)
+        boxes = np.zeros((len(poses), _HEIGHT + 1, len(tracks) + LANES), np.float32)
+        reach_m = CORRIDOR_M + _fill_boxes(boxes, poses, along_m, axis == "x_m")
+        return cls(first_frame, tracks, poses, along_m, reach_m, boxes)
+
+
+@kernel
+def _fill_boxes(boxes: Array, poses: Array, along_m: Array, eastward: bool) -> float:
+    """Returns the longest body's length, plus twice the most that any drifts from `along_m`."""
+    length_m = drift_m = 0.0
+    for knot in range(len(poses)):
+        for body in range(len(along_m)):
+            pose, box = poses[knot, body], boxes[knot, :, body]
+            box[_X], box[_Y] = np.rint(pose.x_m), np.rint(pose.y_m)
+            box[_X_REST], box[_Y_REST] = pose.x_m - box[_X], pose.y_m - box[_Y]
+            box[_COS], box[_SIN] = pose.cos, pose.sin
+            box[_LENGTH], box[_WIDTH] = pose.length_m, pose.width_m
+            box[_HEIGHT] = pose.height_m * (pose.on_road and pose.site < 0)
+            drift_m = max(drift_m, abs((pose.x_m if eastward else pose.y_m) - along_m[body]))
+            length_m = max(length_m, pose.length_m)
+    return length_m + 2 * drift_m
 
 
 @kernel
@@ -69,44 +94,35 @@ def transmission(
 
     `own` are the antennas' bodies. Any other is a screen as wide as it looks from the path.
     """
-    poses, (one, other) = scene.poses[knot], own
+    boxes, (one, other) = scene.boxes[knot], own
     length_m = math.sqrt((b[0] - a[0]) ** 2 + (b[1] - a[1]) ** 2)
     if length_m == 0:
         return 1.0
-    east, north = (b[0] - a[0]) / length_m, (b[1] - a[1]) / length_m
+    toward = ((b[0] - a[0]) / length_m, (b[1] - a[1]) / length_m)
 
     first, stop = bodies_near(scene, min(one, other), max(one, other), scene.reach_m)
-    screens, count, share = scene.screens, 0, 1.0
-    before_m, aside_m, width_m, height_m = screens[0], screens[1], screens[2], screens[3]
-    for index in range(first, stop):
-        body = poses[index]
-        x_m, y_m = body.x_m - a[0], body.y_m - a[1]
-        before, aside = x_m * east + y_m * north, y_m * east - x_m * north
-        width = body.length_m * abs(body.sin * east - body.cos * north)
-        width += body.width_m * abs(body.cos * east + body.sin * north)
-        before_m[count], aside_m[count] = before, aside
-        width_m[count], height_m[count] = width, body.height_m
-        stands = body.on_road & (body.site < 0) & (index != one) & (index != other)
-        count += stands & (before > 0) & (before < length_m) & (abs(aside) < CORRIDOR_M + width / 2)
-        if count == _MOST_SCREENS or index == stop - 1:
-            share, count = share * _passing(screens, count, length_m, (a[2], b[2]), wavelength_m), 0
-            if share < _OPAQUE:
-                break
-    return share
+    shares = where(lane_numbers() < 0, 0, 1)
+    for start in range(first, stop, LANES):
+        centre_m = (_beyond(boxes, _X, start, a[0]), _beyond(boxes, _Y, start, a[1]))
+        size_m = (load(boxes[_LENGTH], start), load(boxes[_WIDTH], start))
+        heading = (load(boxes[_COS], start), load(boxes[_SIN], start))
+        before_m, aside_m, width_m = as_screen(centre_m, size_m, heading, toward)
+        height_m, after_m, lane = load(boxes[_HEIGHT], start), length_m - before_m, lane_numbers()
+        others = abs((lane - (one - start)) * (lane - (other - start)))
+        stands = (min(min(before_m, after_m), min(height_m, others)) > 0) & (lane < stop - start)
+        stands = stands & (abs(aside_m) < CORRIDOR_M + 0.5 * width_m)
+        if lanes_with(stands):
+            passing = screen_transmission(
+                wavelength_m, before_m, after_m, (a[2], b[2]), aside_m, (width_m, height_m)
+            )
+            shares *= where(stands, passing, 1)
+        if (start - first) % (4 * LANES) == 3 * LANES and multiplied(shares) < _OPAQUE:
+            break
+    return multiplied(shares)
 
 
 @kernel
-def _passing(
-    screens: Array, count: int, length_m: float, heights_m: tuple[float, float], wavelength_m: float
-) -> float:
-    before_m, aside_m, width_m, height_m = screens[0], screens[1], screens[2], screens[3]
-    shares, share = screens[4], 1.0
-    # Whole batches, in a loop without branches, so that the compiler vectorises it.
-    for it in range(-(-count // _BATCH) * _BATCH):
-        after_m, size_m = length_m - before_m[it], (width_m[it], height_m[it])
-        shares[it] = screen_transmission(
-            wavelength_m, before_m[it], after_m, heights_m, aside_m[it], size_m
-        )
-    for it in range(count):
-        share *= shares[it]
-    return share
+def _beyond(boxes: Array, axis: int, start: int, origin_m: float) -> Lanes:
+    whole_m = np.float32(np.rint(origin_m))
+    rest_m = load(boxes[axis + _X_REST], start) - (origin_m - whole_m)
+    return load(boxes[axis], start) - whole_m + rest_m

@@ -44,14 +44,9 @@ def scaled(value: complex, factor: float) -> complex:
 
 
 @kernel
-def clipped(value: Lanes, low: float, high: float) -> Lanes:
-    return where(value < low, low, where(value > high, high, value))
-
-
-@kernel
 def upper_angle(up: Lanes, along: Lanes) -> Lanes:
     """atan2(up, along) for up >= 0, within 2e-8. It vectorises, and the library's does not."""
-    up = where(up > 1e-30, up, 1e-30)
+    up = max(up, 1e-30)
     steep = up > abs(along)
     tangent = where(steep, along, up) / where(steep, up, along)
     series = 0.0
@@ -88,6 +83,12 @@ def turned(turns: float) -> complex:
     """exp(2j pi turns)."""
     cos, sin = cos_sin(turns)
     return complex(cos, sin)
+
+
+@kernel
+def squared(amplitude: tuple[Lanes, Lanes]) -> Lanes:
+    """`power`, from real and imaginary parts."""
+    return amplitude[0] * amplitude[0] + amplitude[1] * amplitude[1]
 
 
 @kernel

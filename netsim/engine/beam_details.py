@@ -11,15 +11,18 @@ from typing import NamedTuple
 import numpy as np
 
 from netsim.antenna.gains import peak_gain
+from netsim.antenna.panels import ELEMENT_GAIN
 from netsim.antenna.tables import BeamTables
 from netsim.channel.path_loss import LIGHT_MPS
 from netsim.controllers.observation import Observation
 from netsim.core.compiled import Array, kernel, pinned
+from netsim.core.lanes import LANES, pick
 from netsim.core.maths import decibels
 from netsim.core.timebase import CHUNK_FRAMES, CHUNK_SLOTS, FRAME_SLOTS, SLOT_NS
 from netsim.engine.simulator import Simulator
 from netsim.phy.best_beams import UNKNOWN, codeword_powers, strongest_pair
-from netsim.phy.signal import BOTH_KNOTS, FramePaths, amplitude_at, frame_paths, sample_of
+from netsim.phy.paths import Span, at_end, at_knots, frame_span
+from netsim.phy.signal import BOTH_KNOTS
 from netsim.records import animation
 from netsim.records.alignments import BLOCKED
 from netsim.records.animation import DETAIL_FRAMES, DETAIL_RANGE_DB, LEVEL_ZERO_DBM
@@ -199,7 +202,7 @@ def _fill(
         if in_use[place].channel != link.channel:
             continue
         sample, frame = truth[place], place * DETAIL_FRAMES
-        paths = frame_paths(channels, link.channel, frame, in_use[place].direct)
+        paths = frame_span(channels, link.channel, frame, in_use[place].direct)
         sample.lead = link.lead
         best, best_power = strongest_pair(powers, tables, paths, books, (UNKNOWN, UNKNOWN[0]))
         faintest = best_power * 10 ** (-DETAIL_RANGE_DB / 10)
@@ -220,14 +223,17 @@ def _level(snr: float, link: _Link) -> int:
 
 @kernel
 def _list_paths(
-    listed: Array, paths: FramePaths, link: _Link, tables: BeamTables, frame: int, flipped: bool
+    listed: Array, span: Span, link: _Link, tables: BeamTables, frame: int, flipped: bool
 ) -> None:
     """The strongest on beams that point along them, in no order. Unused rows have level 0."""
-    for path in range(paths.paths):
-        arrivals, snr = paths.arrivals[sample_of(path, 0)], amplitude_at(paths, path, 0) ** 2
-        for role in range(2):
-            snr *= peak_gain(tables, link.codebooks[role], arrivals[role])
-        weakest = 0
+    snrs = 0.0
+    for path in range(span.paths):
+        if path % LANES == 0:
+            batch = at_knots(span, path, span.paths)
+            snrs = batch.amplitude * batch.amplitude
+            for role in range(2):
+                snrs *= peak_gain(tables, link.codebooks[role], at_end(batch, role))
+        snr, weakest = pick(snrs, path % LANES), 0
         for place in range(len(listed)):
             weakest = place if listed[place].level < listed[weakest].level else weakest
         row, given, level = listed[weakest], link.paths[path, frame], _level(snr, link)
@@ -239,12 +245,12 @@ def _list_paths(
             end = 1 - role if flipped else role
             east, north = given.direction[end, 0], given.direction[end, 1]
             row.azimuth_mrad[role] = round(1000 * math.atan2(north, east))
-            row.panel[role] = _facing_panel(arrivals[role])
+            row.panel[role] = _facing_panel(span.arrivals[role, :, ELEMENT_GAIN, span.first + path])
 
 
 @kernel
-def _facing_panel(arrivals: Array) -> int:
+def _facing_panel(gains: Array) -> int:
     found = 0
-    for panel in range(len(arrivals)):
-        found = panel if arrivals[panel].element > arrivals[found].element else found
+    for panel in range(len(gains)):
+        found = panel if gains[panel] > gains[found] else found
     return found

@@ -10,21 +10,18 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from netsim.antenna.gains import Beam, gain, gain_between
-from netsim.antenna.panels import array_factor
+from netsim.antenna.gains import Beam, field_of, gain
+from netsim.antenna.panels import ELEMENT_GAIN, RISE, SINE, array_factor
 from netsim.antenna.tables import BeamTables
 from netsim.core.compiled import Array, Record, kernel
-from netsim.core.maths import power, scaled
+from netsim.core.lanes import LANES, lanes_with, next_lane, pick
+from netsim.core.maths import scaled, squared
 from netsim.core.timebase import FRAME_SLOTS
-from netsim.phy.interference import amplitude_between, knot_before
-from netsim.phy.signal import (
-    FramePaths,
-    amplitude_at,
-    band_correlation,
-    phasor_at,
-    sample_of,
-)
-from netsim.world.channels import Channels
+from netsim.phy.band import band_correlation
+from netsim.phy.interference import coupled_span
+from netsim.phy.paths import Span, at_end, at_knots, between_knots, sample_at
+from netsim.phy.signal import phasors
+from netsim.world.channels import DELAY_S, Channels
 
 DIRECTION = np.dtype([("sine", "f8"), ("rise", "f8"), ("power", "f8")])
 _MOST_INTERFERERS = 64  # paths; the strongest are kept
@@ -56,67 +53,76 @@ def add_interferer(
 ) -> None:
     """List the paths from a beam of some weight, for (our panel, frame), after `wanted` ones."""
     (channels, tables), (beam, weight), (panel, frame) = medium, source, at
-    channel, end = channels.table[coupling.channel], coupling.end
     for side in range(2):
-        knot, part = knot_before(channel, (frame + side) * FRAME_SLOTS)
+        span, part = coupled_span(channels, coupling, (frame + side) * FRAME_SLOTS, frame)
         listed = work.directions[side, wanted : wanted + _MOST_INTERFERERS]
-        for path in range(channel.paths):
-            sample = channel.first_sample + path * channel.knots + knot
-            early, late = channels.arrivals[sample], channels.arrivals[sample + 1]
-            a, b = early[end, panel], late[end, panel]
-            amplitude = amplitude_between(channels, sample, part, channel.clear[frame] * 1.0)
-            amplitude *= a.element + part * (b.element - a.element)
-            sent = gain_between(tables, beam, early[1 - end], late[1 - end], part)
-            strength, place = weight * amplitude**2 * power(sent), work.interferers[side]
-            if place == len(listed):
-                place = 0
-                for other in range(len(listed)):
-                    place = other if listed[other].power < listed[place].power else place
-                if listed[place].power > strength:
-                    continue
-            if strength > _FAINTEST:
-                work.interferers[side] = max(work.interferers[side], place + 1)
-                listed[place].sine = a.sine + part * (b.sine - a.sine)
-                listed[place].rise, listed[place].power = (
-                    a.rise + part * (b.rise - a.rise),
-                    strength,
-                )
+        for start in range(0, span.paths, LANES):
+            batch = between_knots(span, start, part)
+            own, sent = (
+                at_end(batch, coupling.end),
+                gain(tables, beam, at_end(batch, 1 - coupling.end)),
+            )
+            amplitude = batch.amplitude * field_of(own, panel, ELEMENT_GAIN)
+            strength = weight * amplitude * amplitude * squared(sent)
+            sine, rise = field_of(own, panel, SINE), field_of(own, panel, RISE)
+            waiting = lanes_with(strength > _FAINTEST)
+            while waiting:
+                lane, waiting = next_lane(waiting)
+                found = (pick(sine, lane), pick(rise, lane), pick(strength, lane))
+                work.interferers[side] = _list_interferer(listed, work.interferers[side], found)
+
+
+@kernel
+def _list_interferer(listed: Array, count: int, found: tuple[float, float, float]) -> int:
+    """In a full list, a DIRECTION takes the place of the weakest. Returns the new count."""
+    place = count % len(listed)
+    for other in range(len(listed) * (count == len(listed))):
+        place = other if listed[other].power < listed[place].power else place
+    if count < len(listed) or listed[place].power <= found[2]:
+        listed[place].sine, listed[place].rise, listed[place].power = found
+    return min(count + 1, len(listed))
 
 
 @kernel
 def combine(
     sinr: Array,
     work: Workspace,
-    wanted: tuple[BeamTables, FramePaths, Beam],
+    wanted: tuple[BeamTables, Span, Beam],
     receiver: tuple[int, int, int],
     band_hz: float,
 ) -> None:
     """Fill in a frame's SINR from the partner's beam, at a (role, layout, panel)."""
-    (tables, paths, beam), (role, layout, panel) = wanted, receiver
+    (tables, span, beam), (role, layout, panel) = wanted, receiver
     for knot in range(2):
         directions, form = work.directions[knot], work.forms[knot]
-        for path in range(paths.paths):
-            arrivals = paths.arrivals[sample_of(path, knot)]
-            arrival, sent = arrivals[role, panel], gain(tables, beam, arrivals[1 - role])
-            scale = arrival.element * amplitude_at(paths, path, knot)
-            work.amplitudes[knot, path] = scaled(sent, scale)
-            directions[path].sine, directions[path].rise = arrival.sine, arrival.rise
-        listed = directions[: paths.paths + work.interferers[knot]]
-        _whiten(form, listed, paths.paths, work.panels[layout, panel])
-        for p in range(paths.paths):
+        for start in range(0, span.paths, LANES):
+            batch = at_knots(span, knot * span.paths + start, (knot + 1) * span.paths)
+            own, sent = at_end(batch, role), gain(tables, beam, at_end(batch, 1 - role))
+            scale = batch.amplitude * field_of(own, panel, ELEMENT_GAIN)
+            sine, rise = field_of(own, panel, SINE), field_of(own, panel, RISE)
+            for lane in range(min(LANES, span.paths - start)):
+                through = complex(pick(sent[0], lane), pick(sent[1], lane))
+                work.amplitudes[knot, start + lane] = scaled(through, pick(scale, lane))
+                direction = directions[start + lane]
+                direction.sine, direction.rise = pick(sine, lane), pick(rise, lane)
+        listed = directions[: span.paths + work.interferers[knot]]
+        _whiten(form, listed, span.paths, work.panels[layout, panel])
+        for p in range(span.paths):
             for q in range(p):
-                apart_s = paths.samples[sample_of(p, knot)].delay_s
-                apart_s -= paths.samples[sample_of(q, knot)].delay_s
+                apart_s = sample_at(span, DELAY_S, knot * span.paths + p)
+                apart_s -= sample_at(span, DELAY_S, knot * span.paths + q)
                 form[p, q] *= band_correlation(apart_s, band_hz)
 
-    now = work.amplitudes[2, : paths.paths]
+    now = work.amplitudes[2, : span.paths]
     for offset in range(FRAME_SLOTS):
-        for path in range(paths.paths):
-            first, last = work.amplitudes[0, path], work.amplitudes[1, path]
-            level = first + scaled(last - first, offset * (1 / FRAME_SLOTS))
-            now[path] = level * phasor_at(paths, path, offset)
-        start, stop = _quadratic(work.forms[0], now), _quadratic(work.forms[1], now)
-        sinr[offset] = start + (stop - start) * offset / FRAME_SLOTS
+        for start in range(0, span.paths, LANES):
+            cos, sin = phasors(span, start, offset)
+            for lane in range(min(LANES, span.paths - start)):
+                first, last = work.amplitudes[0, start + lane], work.amplitudes[1, start + lane]
+                level = first + scaled(last - first, offset * (1 / FRAME_SLOTS))
+                now[start + lane] = level * complex(pick(cos, lane), pick(sin, lane))
+        early, late = _quadratic(work.forms[0], now), _quadratic(work.forms[1], now)
+        sinr[offset] = early + (late - early) * offset / FRAME_SLOTS
 
 
 @kernel

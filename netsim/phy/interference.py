@@ -1,15 +1,17 @@
 """Which link ends hear each other, and how strongly, with fast fading averaged out."""
 
-from collections.abc import Callable
 from typing import NamedTuple, Self
 
 import numpy as np
 
-from netsim.antenna.gains import Beam, power_between
+from netsim.antenna.gains import Beam, Block, block_gains, gain, met_by
 from netsim.antenna.tables import BeamTables
 from netsim.core.compiled import Array, Record, kernel, pinned
-from netsim.core.lanes import Lanes
+from netsim.core.lanes import LANES, Lanes, lanes_with, next_lane, pick, summed
+from netsim.core.maths import squared
 from netsim.core.timebase import CHUNK_SLOTS, FRAME_SLOTS
+from netsim.phy.paths import Span, at_end, between_knots, span_around
+from netsim.phy.signal import responses
 from netsim.world.channels import Channels
 from netsim.world.neighbours import Neighbours
 
@@ -21,12 +23,12 @@ COUPLING = np.dtype(
         ("row", "i4"),  # the other link end
         ("channel", "i4"),
         ("end", "i4"),  # ours, of that channel
-        ("course", "u4"),
+        ("trend", "u4"),
     ]
 )
 # What `steady_power` last found: for which beams by end, from which slot, and how it goes on.
 # The channel is reciprocal, so both rows share it.
-COURSE = np.dtype([("beams", "i2", (2,)), ("place", "i4"), ("level", "f8"), ("slope", "f8")])
+TREND = np.dtype([("beams", "i2", (2,)), ("place", "i4"), ("level", "f8"), ("slope", "f8")])
 
 
 class Couplings(NamedTuple):
@@ -34,13 +36,13 @@ class Couplings(NamedTuple):
 
     offsets: Array  # (row + 1,): a row's entries
     entries: Array  # of COUPLING
-    courses: Array  # of COURSE
+    trends: Array  # of TREND
     faintest: float  # a path that is no stronger after one end's gain is left out
 
     @classmethod
-    def sized(cls, rows: int, courses: int, faintest: float) -> Self:
-        entries = np.empty(2 * courses, COUPLING)
-        return cls(np.zeros(rows + 1, int), entries, np.empty(courses, COURSE), faintest)
+    def sized(cls, rows: int, trends: int, faintest: float) -> Self:
+        entries = np.empty(2 * trends, COUPLING)
+        return cls(np.zeros(rows + 1, int), entries, np.empty(trends, TREND), faintest)
 
 
 class Limits(NamedTuple):
@@ -101,18 +103,18 @@ def _list_clashes(
 @pinned
 @kernel
 def _couple(out: Couplings, listed: Array) -> None:
-    for index in range(len(out.courses)):
-        out.courses[index].place = -CHUNK_SLOTS
+    for index in range(len(out.trends)):
+        out.trends[index].place = -CHUNK_SLOTS
         for end in range(2):
             out.offsets[listed[index, end]] += 1
     for row in range(1, len(out.offsets)):
         out.offsets[row] += out.offsets[row - 1]
-    for index in range(len(out.courses) - 1, -1, -1):
+    for index in range(len(out.trends) - 1, -1, -1):
         for end in range(2):
             out.offsets[listed[index, end]] -= 1
             coupling = out.entries[out.offsets[listed[index, end]]]
             coupling.row, coupling.channel = listed[index, 1 - end], listed[index, 2]
-            coupling.end, coupling.course = end, index
+            coupling.end, coupling.trend = end, index
 
 
 @kernel
@@ -126,46 +128,36 @@ def _clash(pair: Record, row: int, other_pair: Record, other: int, at_once: bool
 
 
 @kernel
-def knot_before(channel: Record, place: int) -> tuple[int, float]:
-    """For a slot of the chunk: the channel's last knot, and how far it is on to the next."""
-    steps = place * (channel.knots - 1) / CHUNK_SLOTS
-    knot = min(int(steps), channel.knots - 2)
-    return knot, steps - knot
+def coupled_span(
+    channels: Channels, coupling: Record, place: int, frame: int
+) -> tuple[Span, float]:
+    """`span_around` a slot of the chunk, which may be where its frame ends."""
+    channel = channels.table[np.uint32(coupling.channel)]
+    return span_around(channels, channel, place, channel.clear[np.uint32(frame)] * 1.0)
 
 
 @kernel
-def amplitude_between(channels: Channels, sample: int, part: float, direct: float) -> float:
-    early, late = channels.samples[np.uint32(sample)], channels.samples[np.uint32(sample + 1)]
-    return (early.amplitude + part * (late.amplitude - early.amplitude)) * (
-        direct if early.direct else 1.0
-    )
-
-
-@kernel
-def coupled_power(
-    through: Callable[..., Lanes],
+def block_powers(
     medium: tuple[Channels, BeamTables, Couplings],
     coupling: Record,
-    beams: tuple[int, Beam, Beam],
-    when: tuple[int, int],
+    own: Block,
+    theirs: Beam,
+    place: int,
 ) -> Lanes:
-    """The SNR between an end of the channel, on its beam or block, and the other end's beam.
-
-    `through` is `power_between` or `powers_between`. `when` is a slot of the chunk, and its frame.
-    """
-    (channels, tables, couplings), end, total = medium, beams[0] & 1, 0.0
-    channel = channels.table[coupling.channel]
-    knot, part = knot_before(channel, when[0])
-    for path in range(channel.paths):
-        sample = channel.first_sample + path * channel.knots + knot
-        amplitude = amplitude_between(channels, sample, part, channel.clear[when[1]] * 1.0)
-        if amplitude:
-            early = channels.arrivals[np.uint32(sample)]
-            late = channels.arrivals[np.uint32(sample + 1)]
-            theirs = power_between(tables, beams[2], early[1 - end], late[1 - end], part)
-            strength = amplitude * amplitude * theirs
-            if strength > couplings.faintest:
-                total += strength * through(tables, beams[1], early[end], late[end], part)
+    """The SNR between each codeword of a block at the coupling's own row, and the other's beam."""
+    (channels, tables, couplings), block, total = medium, medium[1].blocks[own], 0.0
+    span, part = coupled_span(channels, coupling, place, place // FRAME_SLOTS)
+    for start in range(0, span.paths, LANES):
+        batch = between_knots(span, start, part)
+        strength = squared(gain(tables, theirs, at_end(batch, 1 - coupling.end)))
+        strength *= batch.amplitude * batch.amplitude
+        waiting = lanes_with(strength > couplings.faintest)
+        if not waiting:
+            continue
+        met = met_by(at_end(batch, coupling.end), block)
+        while waiting:
+            lane, waiting = next_lane(waiting)
+            total += pick(strength, lane) * squared(block_gains(tables, block, met, lane))
     return total
 
 
@@ -177,23 +169,26 @@ def steady_power(
     theirs: Beam,
     place: int,
 ) -> float:
-    """`coupled_power`, taken as linear over the rest of a frame in which the beams stay."""
-    course, frame = medium[2].courses[coupling.course], place // FRAME_SLOTS
+    """The SNR between two rows' beams, as linear over the rest of a frame in which those stay."""
+    trend, frame = medium[2].trends[coupling.trend], place // FRAME_SLOTS
     beams = (theirs, own) if coupling.end else (own, theirs)
-    known = course.beams[0] == beams[0][1] and course.beams[1] == beams[1][1]
-    if known and course.place // FRAME_SLOTS == frame - 1 and not np.isnan(course.slope):
+    known = trend.beams[0] == beams[0][1] and trend.beams[1] == beams[1][1]
+    if known and trend.place // FRAME_SLOTS == frame - 1 and not np.isnan(trend.slope):
         clear = medium[0].table[coupling.channel].clear
         if clear[frame] == clear[frame - 1]:  # so this frame starts where the last one ended
-            course.level += course.slope * (frame * FRAME_SLOTS - course.place)
-            course.place, course.slope = frame * FRAME_SLOTS, np.nan
-    known &= course.place >= frame * FRAME_SLOTS
-    if not known or (np.isnan(course.slope) and place != course.place):
+            trend.level += trend.slope * (frame * FRAME_SLOTS - trend.place)
+            trend.place, trend.slope = frame * FRAME_SLOTS, np.nan
+    known &= trend.place >= frame * FRAME_SLOTS
+    if not known or (np.isnan(trend.slope) and place != trend.place):
         at = (frame + 1) * FRAME_SLOTS if known else place
-        found = coupled_power(power_between, medium, coupling, (0, beams[0], beams[1]), (at, frame))
+        (span, part), powers = coupled_span(medium[0], coupling, at, frame), 0.0
+        for start in range(0, span.paths, LANES):
+            powers += squared(responses(medium[1], between_knots(span, start, part), beams))
+        found = summed(powers)
         if known:
-            course.slope = (found - course.level) / (at - course.place)
+            trend.slope = (found - trend.level) / (at - trend.place)
         else:
-            course.beams[0], course.beams[1], course.place = beams[0][1], beams[1][1], place
-            course.level, course.slope = found, np.nan
-    later = place - course.place
-    return course.level + course.slope * later if later else course.level
+            trend.beams[0], trend.beams[1], trend.place = beams[0][1], beams[1][1], place
+            trend.level, trend.slope = found, np.nan
+    later = place - trend.place
+    return trend.level + trend.slope * later if later else trend.level

@@ -5,13 +5,16 @@ import math
 from netsim.antenna.gains import gain, peak_gain
 from netsim.channel.sight import GONE
 from netsim.core.compiled import Record, kernel
-from netsim.core.maths import decibels, power
+from netsim.core.lanes import LANES, lane_numbers, lanes_with
+from netsim.core.maths import decibels, squared
 from netsim.core.streams import normals, subkey
 from netsim.core.timebase import CHUNK_SLOTS, FRAME_SLOTS
-from netsim.phy.signal import FramePaths, sample_of, slot_snr
+from netsim.phy.paths import Span, at_end, at_knots, samples_from
+from netsim.phy.signal import slot_snr
 from netsim.protocol.reception import Medium, paths_of
 from netsim.protocol.tables import data_beams
 from netsim.records.alignments import BLOCKAGE, BLOCKED, INTERFERENCE, MISALIGNMENT, RANGE
+from netsim.world.channels import IS_DIRECT
 
 
 @kernel
@@ -42,7 +45,7 @@ def diagnose(medium: Medium, link: Record, slot: int) -> int:
     passed = medium.channels.table[link.channel].passed[frame : frame + 2]
     least, most = own.direct * min(passed[0], passed[1]), own.direct * max(passed[0], passed[1])
     for trigger, direct in ((INTERFERENCE, own.direct), (BLOCKAGE, 1 / min(passed[0], passed[1]))):
-        paths = FramePaths(own.paths, own.samples, own.arrivals, direct)
+        paths = Span(own.paths, own.first, direct, own.samples, own.arrivals)
         when = (offset, settings.band_hz)
         enough = slot_snr(medium.scratch, medium.tables, paths, data_beams(link), when) >= needed
         if enough and (trigger == INTERFERENCE or least < BLOCKED):
@@ -55,14 +58,13 @@ def diagnose(medium: Medium, link: Record, slot: int) -> int:
 
 
 @kernel
-def _point_along_direct(medium: Medium, link: Record, paths: FramePaths) -> bool:
+def _point_along_direct(medium: Medium, link: Record, span: Span) -> bool:
     """Whether the data beams together are within 20 dB of the most that it could be given."""
-    for path in range(paths.paths):
-        arrivals, share = paths.arrivals[sample_of(path, 0)], 1.0
-        for role in range(2):
-            beam = data_beams(link)[role]
-            share *= power(gain(medium.tables, beam, arrivals[role]))
-            share /= peak_gain(medium.tables, beam[0], arrivals[role])
-        if paths.samples[sample_of(path, 0)].direct and share > 0.01:
+    for start in range(0, span.paths, LANES):
+        batch, share = at_knots(span, start, span.paths), samples_from(span, IS_DIRECT, start)
+        for role, beam in enumerate(data_beams(link)):
+            share *= squared(gain(medium.tables, beam, at_end(batch, role)))
+            share /= peak_gain(medium.tables, beam[0], at_end(batch, role))
+        if lanes_with((share > 0.01) & (lane_numbers() < span.paths - start)):
             return True
     return False

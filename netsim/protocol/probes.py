@@ -95,9 +95,7 @@ def measure_probes(medium: Medium, index: int, slot: int) -> None:
         pair = beams_of(link, beams[0], beams[1])
         if beams[1 - swept] != held:
             held, block = beams[1 - swept], -1
-            fill_incident(
-                medium.scratch.incident, tables, paths, (1 - swept, pair[1 - swept]), offset
-            )
+            fill_incident(medium.scratch, tables, paths, (1 - swept, pair[1 - swept]), offset)
         if block != block_of(tables, pair[swept])[1]:
             block = block_of(tables, pair[swept])[1]
             own = (swept, (pair[swept][0], block))

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from netsim.antenna.gains import Beam, block_of, own_lane, powers_between
+from netsim.antenna.gains import Beam, block_of, own_lane
 from netsim.antenna.tables import BeamTables
 from netsim.core.compiled import Array, Record, kernel
 from netsim.core.lanes import Lanes
@@ -10,9 +10,10 @@ from netsim.core.streams import subkey
 from netsim.core.timebase import CHUNK_FRAMES, CHUNK_SLOTS, FRAME_SLOTS, SLOT_SYMBOLS
 from netsim.phy.best_beams import UNKNOWN, Found, strongest_pair
 from netsim.phy.digital import Workspace, add_interferer, combine
-from netsim.phy.interference import Couplings, coupled_power, steady_power
+from netsim.phy.interference import Couplings, block_powers, steady_power
 from netsim.phy.occasions import SYMBOL_TICKS, Burst
-from netsim.phy.signal import FramePaths, Scratch, frame_paths
+from netsim.phy.paths import Span, frame_span
+from netsim.phy.signal import Scratch
 from netsim.protocol.settings import Settings
 from netsim.protocol.tables import ProbeLists, data_beam
 from netsim.world.channels import Channels
@@ -33,9 +34,9 @@ class Medium(NamedTuple):
 
 
 @kernel
-def paths_of(medium: Medium, link: Record, slot: int) -> FramePaths:
+def paths_of(medium: Medium, link: Record, slot: int) -> Span:
     frame = slot // FRAME_SLOTS % CHUNK_FRAMES
-    return frame_paths(medium.channels, link.channel, frame, link.direct)
+    return frame_span(medium.channels, link.channel, frame, link.direct)
 
 
 @kernel
@@ -101,10 +102,8 @@ def _coupling(medium: Medium) -> tuple[Channels, BeamTables, Couplings]:
 
 @kernel
 def _coupled(medium: Medium, coupling: Record, own: Beam, theirs: Beam, place: int) -> Lanes:
-    """`coupled_power` on the block of a beam of the coupling's own row."""
-    beams = (coupling.end, block_of(medium.tables, own), theirs)
-    when = (place, place // FRAME_SLOTS)
-    return coupled_power(powers_between, _coupling(medium), coupling, beams, when)
+    """`block_powers` of the block that has a beam."""
+    return block_powers(_coupling(medium), coupling, block_of(medium.tables, own), theirs, place)
 
 
 @kernel

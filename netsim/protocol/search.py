@@ -9,14 +9,14 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from netsim.antenna.gains import peak_gain, power_between, powers_between
+from netsim.antenna.gains import block_gains, gain, met_by, peak_gain
 from netsim.antenna.tables import BeamTables, beam_tables
 from netsim.core.compiled import Array, Record, kernel, pinned
-from netsim.core.lanes import LANES, load, store
-from netsim.core.maths import amplitude_of, decibels
+from netsim.core.lanes import LANES, lanes_with, load, next_lane, store
+from netsim.core.maths import amplitude_of, decibels, squared
 from netsim.core.streams import Stream, normals, stream_key, subkey
 from netsim.core.timebase import CHUNK_SLOTS, FRAME_SLOTS, SLOT_NS
-from netsim.phy.interference import amplitude_between, knot_before
+from netsim.phy.paths import at_end, between_knots, span_around
 from netsim.protocol.settings import Settings
 from netsim.protocol.ssb import SsbPattern
 from netsim.records.slots import IDLE
@@ -51,7 +51,7 @@ class Search(NamedTuple):
     first_cell: int  # its track
     nodes: Array
     powers: Array  # scratch: (each of a burst's rounds, lane)
-    heard: Array  # scratch: (round,)
+    heard: Array  # scratch: (round, path of a batch)
 
     @classmethod
     def of(cls, world: World) -> Self:
@@ -70,7 +70,7 @@ class Search(NamedTuple):
             nodes.vehicles,
             nodes.table,
             tables.by_lane(scenario.protocol.ssb_per_burst),
-            np.empty(scenario.protocol.ssb_per_burst),
+            np.empty((scenario.protocol.ssb_per_burst, LANES), np.float32),
         )
 
 
@@ -154,28 +154,32 @@ def _sum_pairs(
     `ends` are the cell's codebook and the blocks that it uses, and the user's and its beams.
     """
     (channel, place, direct, floor), ((cell, blocks), (user, listening)) = view, ends
-    knot, part = knot_before(channel, place)
+    span, part = span_around(channels, channel, place, direct)
     powers, heard, found = search.powers, search.heard, False
-    for path in range(channel.paths):
-        sample = channel.first_sample + path * channel.knots + knot
-        early, late = channels.arrivals[sample], channels.arrivals[sample + 1]
-        strength = amplitude_between(channels, sample, part, direct) ** 2
-        ceiling = strength * peak_gain(tables, cell, early[0] if part < 0.5 else late[0])
-        if ceiling * search.user_gain < floor:
+    for start in range(0, span.paths, LANES):
+        batch = between_knots(span, start, part)
+        strength, most = batch.amplitude * batch.amplitude, 0.0
+        ceiling = strength * peak_gain(tables, cell, at_end(batch, 0))
+        if not lanes_with(ceiling * search.user_gain > floor):
             continue
-        most = 0.0
         for row, beam in enumerate(listening):
-            heard[row] = power_between(tables, (user, beam), early[1], late[1], part)
-            most = max(most, heard[row])
-        if ceiling * most < floor:
-            continue
-        for block in range(len(blocks)):
-            if blocks[block]:
-                gains = strength * powers_between(tables, (cell, block), early[0], late[0], part)
+            through = squared(gain(tables, (user, beam), at_end(batch, 1)))
+            store(heard[row], 0, through * strength)
+            most = max(most, through)
+        audible = lanes_with(ceiling * most > floor)
+        for index in range(len(blocks) * (audible > 0)):
+            if not blocks[index]:
+                continue
+            block, waiting, first = tables.blocks[cell, index], audible, not found
+            met = met_by(at_end(batch, 0), block)
+            while waiting:
+                lane, waiting = next_lane(waiting)
+                gains = squared(block_gains(tables, block, met, lane))
                 for row in range(len(listening)):
-                    before = load(powers[row], block * LANES) if found else 0.0
-                    store(powers[row], block * LANES, before + gains * heard[row])
-        found = True
+                    before = 0.0 if first else load(powers[row], index * LANES)
+                    store(powers[row], index * LANES, before + gains * heard[row, np.uint8(lane)])
+                first = False
+        found |= audible > 0
     return found
 
 

@@ -97,13 +97,13 @@ def _refresh(medium: Medium, log: SlotLog, index: int, slot: int) -> None:
         return
 
     paths, band_hz = paths_of(medium, link, slot), medium.settings.band_hz
-    snrs, used = frame_snr(medium.scratch.taps, medium.tables, paths, data_beams(link), band_hz)
+    snrs, used = frame_snr(medium.scratch, medium.tables, paths, data_beams(link), band_hz)
     for offset in range(FRAME_SLOTS):
         snr = pick(snrs, offset)
         lead.snr[offset], follower.snr[offset] = snr * lead.snr_scale, snr * follower.snr_scale
     if link.phase == TRACKING:
         find_best(medium, link, slot, used)
-        short = link.best_power > used * (1 + 1e-9)
+        short = link.best_power > used
         loss_db = min(decibels(link.best_power / used), MAX_BEAM_LOSS_DB) if short else 0.0
         log.beam_loss_db[index, place:stop] = loss_db
 

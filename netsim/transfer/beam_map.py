@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from netsim.antenna.gains import gain
 from netsim.antenna.tables import BeamTables, beam_tables
 from netsim.channel.budget import PathLoss, mean_amplitude
 from netsim.channel.provider import END_KNOTS, Surroundings
 from netsim.channel.providers import make_provider
 from netsim.core.compiled import Array, kernel
-from netsim.core.maths import power
 from netsim.mobility.trajectories import CAR_SIZE_M, Trajectories
+from netsim.phy.paths import span_from
+from netsim.phy.signal import mean_power
 from netsim.scenario.settings import Scenario
 from netsim.world.channels import Channels, ChannelTable
 from netsim.world.nodes import Nodes
@@ -73,12 +73,7 @@ def _sum_paths(
         channel = channels.table[point]
         distance_m = np.hypot(channel.ground_m[0], heights_m[0] - heights_m[1])
         unblocked = mean_amplitude(loss, distance_m, heights_m, True)
-        for path in range(channel.paths):
-            sample = channel.first_sample + path * channel.knots
-            arrivals = channels.arrivals[sample]
-            for cell_beam in range(len(beams[0])):
-                sent = power(gain(tables, (codebooks[0], beams[0][cell_beam]), arrivals[0]))
-                sent *= (channels.samples[sample].amplitude / unblocked) ** 2
-                for beam in range(len(beams[1])):
-                    heard = power(gain(tables, (codebooks[1], beams[1][beam]), arrivals[1]))
-                    powers[point, cell_beam, beam] += sent * heard
+        span = span_from(channels, channel, 0, 1.0)
+        for sent, heard in np.ndindex(powers.shape[1:]):
+            pair = ((codebooks[0], beams[0][sent]), (codebooks[1], beams[1][heard]))
+            powers[point, sent, heard] = mean_power(tables, span, pair, (0, 1)) / unblocked**2

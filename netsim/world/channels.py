@@ -5,12 +5,13 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from netsim.antenna.panels import ARRIVAL
+from netsim.antenna.panels import ARRIVAL_FIELDS
 from netsim.channel.provider import DIRECT, EVERY_KNOT, AntennaPairs, PathProvider, Paths
 from netsim.channel.scene import Scene
 from netsim.core.compiled import Array, Record, kernel
+from netsim.core.lanes import LANES, load, store
 from netsim.core.timebase import CHUNK_FRAMES, CHUNK_KNOTS, FRAME_SLOTS
-from netsim.world.arrivals import copy_arrivals, fill_arrivals, present_knot, scratch
+from netsim.world.arrivals import fill_arrivals, list_directions, present_knot
 from netsim.world.nodes import Nodes
 
 CHANNEL = np.dtype(
@@ -20,7 +21,7 @@ CHANNEL = np.dtype(
         ("flipped", "?"),  # the provider has its ends the other way round
         ("paths", "i8"),
         ("knots", "i8"),  # evenly over the chunk
-        ("first_sample", "i8"),  # samples go path by path, and knot by knot
+        ("first_sample", "i8"),  # samples go knot by knot, and path by path
         # These three are those of the two nodes' nearest antennas, at its own knots.
         ("passed", "f8", (CHUNK_KNOTS,)),  # as in Paths
         ("clear", "u1", (CHUNK_FRAMES,)),
@@ -28,29 +29,27 @@ CHANNEL = np.dtype(
     ],
     align=True,
 )
-SAMPLE = np.dtype(
-    [
-        ("amplitude", "f4"),  # squared, the SNR between two vehicles' isotropic antennas
-        ("delay_s", "f4"),
-        ("turns", "f4"),  # its phase, from that of the channel's first path
-        ("turns_per_slot", "f4"),  # until the next knot
-        ("direct", "?"),
-    ],
-    align=True,
-)
+# The fields of a sample, which is a path at one knot.
+AMPLITUDE = 0  # squared, the SNR between two vehicles' isotropic antennas
+DELAY_S = 1
+TURNS = 2  # its phase, from that of the channel's first path
+TURNS_PER_SLOT = 3  # until the next knot
+IS_DIRECT = 4  # 1 or 0
 
 
 class Channels(NamedTuple):
+    """Samples are float32, and run along the last axis, so that lanes can load sixteen paths."""
+
     table: Array  # (channel,) of CHANNEL
-    samples: Array  # (sample,) of SAMPLE
-    arrivals: Array  # (sample, end, panel) of ARRIVAL
+    samples: Array  # (field, sample)
+    arrivals: Array  # (end, panel, field, sample)
 
     @classmethod
     def sized(cls, channels: int, samples: int, panels: int) -> Self:
         return cls(
             np.empty(channels, CHANNEL),
-            np.empty(samples, SAMPLE),
-            np.empty((samples, 2, panels), ARRIVAL),
+            np.empty((IS_DIRECT + 1, samples + LANES), np.float32),
+            np.empty((2, panels, ARRIVAL_FIELDS, samples + LANES), np.float32),
         )
 
 
@@ -74,7 +73,7 @@ class ChannelTable:
         self._used: Array = np.zeros(2, int)  # channels and samples
         self._provided: dict[int, Paths] = {}  # by channel, of those at every knot
         self._linked: dict[tuple[int, ...], int] = {}
-        self._equipment = (scene, nodes.table, nodes.panels, scratch())
+        self._equipment = (scene, nodes.table, nodes.panels)
         self.arrays = self._sized(last._used * 5 // 4 if last else self._used)
 
     def add(self, bodies: Array, knots: Array) -> Array:
@@ -92,10 +91,10 @@ class ChannelTable:
 
         used = self._used.copy()
         _allot(added, self._used, paths.offsets, len(knots))
-        if (self._used > [len(self.arrays.table), len(self.arrays.samples)]).any():
+        if (self._used > [len(self.arrays.table), self.arrays.samples.shape[1] - LANES]).any():
             old, self.arrays = self.arrays, self._sized(self._used * 3 // 2)
             for new, kept, size in zip(self.arrays, old, used[[0, 1, 1]], strict=True):
-                new[:size] = kept[:size]
+                new[..., :size] = kept[..., :size]
         _project(self.arrays, first, added, (pairs, paths, knots, self._scale), self._equipment)
         if len(knots) == CHUNK_KNOTS:
             self._provided |= dict.fromkeys(range(first, first + len(bodies)), paths)
@@ -186,34 +185,50 @@ def _project(
     first: int,
     added: Array,
     found: tuple[AntennaPairs, Paths, Array, float],
-    equipment: tuple[Scene, Array, Array, Array],
+    equipment: tuple[Scene, Array, Array],
 ) -> None:
-    (pairs, paths, knots, scale), (scene, nodes, panels, work) = found, equipment
+    (pairs, paths, knots, scale), (scene, nodes, panels), stop = found, equipment, 0
     for index in range(len(added)):
         out.table[first + index] = added[index]
-        channel = out.table[first + index]
+        channel, before = out.table[first + index], out.table[first + max(index - 1, 0)]
         _describe(channel, pairs, paths, knots)
-        first_row = paths.offsets[channel.requests[0]]
+        start, stop = channel.first_sample, channel.first_sample + channel.paths * len(knots)
+        rows = slice(paths.offsets[channel.requests[0]], paths.offsets[channel.requests[1]])
         # A site's sectors share their paths, and so how those meet the user.
-        before = out.table[first + max(index - 1, 0)]
         shared = index > 0 and before.requests[0] == channel.requests[0]
-        for request in range(channel.requests[0], channel.requests[1]):
-            low, high = paths.offsets[request], paths.offsets[request + 1]
-            start = channel.first_sample + (low - first_row) * len(knots)
-            for row in range(low, high):
-                samples = out.samples[start + (row - low) * len(knots) :][: len(knots)]
-                path, reference = paths.samples[row], paths.samples[first_row]
-                _fill_samples(samples, path, reference, scale, paths.kinds[row])
-            for end in range(2):
-                body, theirs = channel.bodies[end], end ^ channel.flipped
-                own = (panels[nodes[scene.tracks[body]].layout], pairs.antennas[request, theirs])
-                arrivals = out.arrivals[start : start + (high - low) * len(knots), end]
-                if shared and before.bodies[end] == body:
-                    back = channel.first_sample - before.first_sample
-                    copy_arrivals(arrivals, out.arrivals[start - back :, end])
-                else:
-                    leaving = (paths.samples[low:high], theirs)
-                    fill_arrivals(arrivals, leaving, (scene.poses[:, body], knots), own, work)
+        if shared:
+            _copy(out.samples, before.first_sample, start, stop)
+        else:
+            _fill_samples(out.samples[:, start:], paths.samples[rows], paths.kinds[rows], scale)
+        for end in range(2):
+            body, theirs, arrivals = channel.bodies[end], end ^ channel.flipped, out.arrivals[end]
+            if shared and before.bodies[end] == body:
+                for panel in range(len(arrivals)):
+                    _copy(arrivals[panel], before.first_sample, start, stop)
+                continue
+            for request in range(channel.requests[0], channel.requests[1]):
+                low, high = paths.offsets[request], paths.offsets[request + 1]
+                leaving = (paths.samples[low:high], theirs, pairs.antennas[request, theirs])
+                samples = (start + low - rows.start, channel.paths)
+                list_directions(arrivals, samples, leaving, (scene.poses[:, body], knots))
+            fill_arrivals(arrivals, start, stop, panels[nodes[scene.tracks[body]].layout])
+    _end_at(out, stop)
+
+
+@kernel
+def _copy(fields: Array, source: int, start: int, stop: int) -> None:
+    for field in range(len(fields)):
+        for sample in range(0, stop - start, LANES):
+            store(fields[field], start + sample, load(fields[field], source + sample))
+
+
+@kernel
+def _end_at(out: Channels, stop: int) -> None:
+    """Lanes that read past the last channel must find numbers."""
+    for field in range(len(out.samples)):
+        store(out.samples[field], stop, 0.0)
+    for end, panel, field in np.ndindex(out.arrivals.shape[:3]):
+        store(out.arrivals[end, panel, field], stop, 0.0)
 
 
 @kernel
@@ -242,12 +257,18 @@ def _known(path: Array, knot: int) -> int:
 
 
 @kernel
-def _fill_samples(samples: Array, path: Array, reference: Array, scale: float, kind: int) -> None:
-    before = 0.0
-    for knot in range(len(samples)):
-        sample, known = samples[knot], _known(path, knot)
-        sample.amplitude, sample.direct = path[knot].amplitude * scale, kind == DIRECT
-        turns = path[known].turns - reference[known].turns
-        sample.delay_s, sample.turns = path[known].delay_s, turns - np.rint(turns)
-        samples[max(knot - 1, 0)].turns_per_slot = (turns - before) * (1 / FRAME_SLOTS)
-        before = turns
+def _fill_samples(samples: Array, paths: Array, kinds: Array, scale: float) -> None:
+    """(field, sample) of one channel, from its (path, knot) of PATH."""
+    for row in range(len(paths)):
+        path, before = paths[row], 0.0
+        for knot in range(len(path)):
+            sample, known = samples[:, np.uint32(knot * len(paths) + row)], _known(path, knot)
+            turns = path[known].turns - paths[0, known].turns
+            sample[AMPLITUDE], sample[IS_DIRECT] = (
+                path[knot].amplitude * scale,
+                kinds[row] == DIRECT,
+            )
+            sample[DELAY_S], sample[TURNS] = path[known].delay_s, turns - np.rint(turns)
+            sample[TURNS_PER_SLOT] = 0
+            earlier = np.uint32(max(knot - 1, 0) * len(paths) + row)
+            samples[TURNS_PER_SLOT, earlier], before = (turns - before) * (1 / FRAME_SLOTS), turns

@@ -4,12 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from netsim.antenna.panels import ELEMENT_GAIN
 from netsim.channel.provider import END_KNOTS
 from netsim.channel.scene import Scene
 from netsim.core.compiled import Array, kernel
 from netsim.core.timebase import CHUNK_FRAMES
 from netsim.scenario.settings import Scenario
-from netsim.world.channels import Channels, ChannelTable
+from netsim.world.channels import AMPLITUDE, Channels, ChannelTable
 from netsim.world.nodes import Nodes
 
 _NEGLIGIBLE = 10 ** (-30 / 20)  # an amplitude 30 dB below the noise
@@ -119,12 +120,12 @@ def _find_rivals(
     for index in range(len(ids)):
         channel, rivals[index] = channels.table[ids[index]], False
         for knot in (0, channel.knots - 1):
-            total = most = 0.0
-            for path in range(channel.paths):
-                sample, element = channel.first_sample + path * channel.knots + knot, 0.0
-                for arrival in channels.arrivals[sample, 0]:
-                    element = max(element, arrival.element)
-                power = (channels.samples[sample].amplitude * element) ** 2
+            total, most, first = 0.0, 0.0, channel.first_sample + knot * channel.paths
+            for sample in range(first, first + channel.paths):
+                element = 0.0
+                for at_panel in channels.arrivals[0, :, ELEMENT_GAIN, sample]:
+                    element = max(element, at_panel)
+                power = (channels.samples[AMPLITUDE, sample] * element) ** 2
                 total, most = total + power, max(most, power)
             levels[index] = max(levels[index], total * cell_gains[channel.bodies[0]])
             rivals[index] |= most < _MOST * total
@@ -139,8 +140,8 @@ def _list_audible(
 ) -> None:
     for index in range(len(ids)):
         channel, audible = channels.table[ids[index]], False
-        for sample in channels.samples[channel.first_sample :][: channel.paths * channel.knots]:
-            audible |= sample.amplitude > faintest
+        for sample in range(channel.paths * channel.knots):
+            audible |= channels.samples[AMPLITUDE, channel.first_sample + sample] > faintest
         ids[index] = ids[index] if audible else -1
         for end in range(2 * audible):
             out.offsets[channel.bodies[end]] += 1

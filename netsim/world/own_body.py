@@ -5,8 +5,9 @@ import math
 import numpy as np
 
 from netsim.antenna.panels import Panel
-from netsim.channel.knife_edge import screen_transmission
+from netsim.channel.knife_edge import as_screen, screen_transmission
 from netsim.core.compiled import Array, Record, kernel
+from netsim.core.lanes import Lanes, lanes_with, where
 
 _FAR_M = 1000.0  # stands for the path's other end
 
@@ -25,13 +26,17 @@ def shadow_of(panel: Panel, size_m: Array, wavelength_m: float) -> tuple[float, 
 
 
 @kernel
-def passing_share(panel: Record, direction: tuple[float, float, float]) -> float:
-    """Of a path's amplitude, along a unit vector in the body's axes."""
-    body, level = panel.shadow, math.hypot(direction[0], direction[1])
-    cos, sin = direction[0] / level, direction[1] / level
-    before_m, aside_m = body.x_m * cos + body.y_m * sin, body.y_m * cos - body.x_m * sin
-    if not before_m > 1e-6:
-        return 1.0
-    size_m = (body.length_m * abs(sin) + body.width_m * abs(cos), body.height_m)
-    heights_m = (panel.at_m[2], panel.at_m[2] + (before_m + _FAR_M) * direction[2] / level)
-    return screen_transmission(body.wavelength_m, before_m, _FAR_M, heights_m, aside_m, size_m)
+def passing_share(panel: Record, toward: tuple[Lanes, Lanes, Lanes]) -> Lanes:
+    """Of paths' amplitudes, along unit vectors in the body's axes."""
+    body, (x, y, z) = panel.shadow, toward
+    scale = 1 / math.sqrt(max(x * x + y * y, 1e-12))
+    before_m, aside_m, width_m = as_screen(
+        (body.x_m, body.y_m), (body.length_m, body.width_m), (1.0, 0.0), (x * scale, y * scale)
+    )
+    behind = before_m > 1e-6
+    if not lanes_with(behind):
+        return where(behind, 0, 1)
+    heights_m = (panel.at_m[2], panel.at_m[2] + (before_m + _FAR_M) * z * scale)
+    size_m = (width_m, body.height_m)
+    share = screen_transmission(body.wavelength_m, before_m, _FAR_M, heights_m, aside_m, size_m)
+    return where(behind, share, 1)

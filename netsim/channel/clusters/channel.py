@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from netsim.channel.clusters.blockage import BLOCKER, SCREENS_SHAPE, block_rays
+from netsim.channel.clusters.blockage import RAYS_SHAPE, block_rays
 from netsim.channel.clusters.draws import CLUSTER, draw_clusters
 from netsim.channel.clusters.drops import DROP, MOST_DROPS, list_drops
 from netsim.channel.clusters.links import LINK, Model, follow_links
@@ -27,7 +27,7 @@ class ClusterChannel(PathProvider):
             scenario.channel.shadowing_db > 0,
         )
         self._offsets, self._scratch = ray_offsets(), np.empty((2, MOST_CLUSTERS))
-        self._screens, self._kept = np.empty(SCREENS_SHAPE), dict[np.dtype, Array]()
+        self._rays, self._kept = np.zeros(RAYS_SHAPE, np.float32), dict[np.dtype, Array]()
 
     def paths(self, scene: Scene, pairs: AntennaPairs, knots: Array) -> Paths:
         model, count, fine = self._model, len(pairs.nodes), len(knots) == CHUNK_KNOTS
@@ -48,7 +48,7 @@ class ClusterChannel(PathProvider):
         if fine:
             turn_rays(out, rays.keys, pairs, loss.wavelength_m)
         if model.sight.vehicles_block:
-            scratch = (self._room(len(scene.tracks) + 1, BLOCKER), self._screens)
+            scratch = (np.empty(len(scene.tracks) + 1, int), self._rays)
             block_rays(out, scene, (pairs, knots), loss.wavelength_m, scratch)
         return out
 
