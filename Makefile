@@ -15,7 +15,7 @@ test: .venv/installed-dev
 	$(BIN)/pytest --numprocesses 2 --dist worksteal
 
 bench: .venv/installed
-	$(BIN)/python benchmarks/speed.py $(PARTS)
+	$(BIN)/python -m benchmarks.speed.simulator $(PARTS)
 
 docs: .venv/installed-docs
 	$(BIN)/mkdocs build --strict

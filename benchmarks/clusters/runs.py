@@ -12,7 +12,7 @@ import numpy as np
 
 import netsim
 from benchmarks.clusters.checks import turns_deg
-from benchmarks.yardstick import say
+from benchmarks.speed.yardstick import say
 from netsim.antenna.gains import gain
 from netsim.antenna.tables import beam_tables
 from netsim.channel.providers import make_provider

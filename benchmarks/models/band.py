@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 
 import netsim
-from benchmarks.yardstick import say
+from benchmarks.speed.yardstick import say
 
 POWER_DBM, NOISE_DBM = 60, -174 + 13 + 10 * np.log10(200e6)
 OFFSETS_HZ = 120e3 * (np.arange(1584) - 791.5)

@@ -1,6 +1,6 @@
 """Peak memory of long runs of `netsim run highway`, report included, with an empty cache.
 
-python benchmarks/memory.py [PAIRS]    # 50 by default, which takes about ten minutes
+python -m benchmarks.speed.memory [PAIRS]    # 50 by default, which takes about ten minutes
 """
 
 import shutil
@@ -8,7 +8,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from yardstick import command, say
+from benchmarks.speed.yardstick import command, say
 
 HOUR_S = 3600
 

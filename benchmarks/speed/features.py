@@ -1,6 +1,6 @@
 """The second table of docs/performance.md: all but the simulator's own targets.
 
-python benchmarks/features.py [PART...]
+python -m benchmarks.speed.features [PART...]
 """
 
 import logging
@@ -12,9 +12,9 @@ from statistics import median
 
 import numpy as np
 import polars as pl
-from yardstick import command, cores, cost, say, timed
 
 import netsim
+from benchmarks.speed.yardstick import command, cores, cost, say, timed
 
 _VEHICLE = (
     '<vehicle id="v{}" x="{:.2f}" y="{:.2f}" angle="90.00" type="DEFAULT_VEHTYPE" '

@@ -1,7 +1,7 @@
 """The first table of docs/performance.md, with each row's target.
 
 pip install sionna-no-rt==2.2.0     # for the part `sionna`
-python benchmarks/speed.py [PART...]
+python -m benchmarks.speed.simulator [PART...]
 """
 
 import importlib.util
@@ -11,13 +11,12 @@ import tempfile
 from pathlib import Path
 from statistics import mean, median
 
-from features import say_environment
-from memory import memory
-from rays_speed import buildings
-from roads import full_lanes, long_highway
-from yardstick import bare_event_s, command, cores, cost, cpu_s, say
-
 import netsim
+from benchmarks.speed.features import say_environment
+from benchmarks.speed.memory import memory
+from benchmarks.speed.rays import buildings
+from benchmarks.speed.roads import full_lanes, long_highway
+from benchmarks.speed.yardstick import bare_event_s, command, cores, cost, cpu_s, say
 from netsim.controllers.registry import BUILT_IN
 from netsim.records.benchmark import SCENARIOS
 
@@ -113,7 +112,7 @@ def sionna():
     if not importlib.util.find_spec("sionna"):
         say("Against Sionna", "not installed")
         return
-    from sionna_rate import pair_slot_s
+    from benchmarks.speed.sionna_rate import pair_slot_s
 
     for peer, pairs in (("generator", 10), ("antenna and our method", 50)):
         by_generator, keys = peer == "generator", {"links.max_pairs": pairs, "duration_s": 3}

@@ -1,4 +1,4 @@
-"""The beamformed gains and interference of `highway` in Sionna and torch, for speed.py.
+"""The beamformed gains and interference of `highway` in Sionna and torch, for simulator.py.
 
 There are two ways. One takes channel matrices from Sionna's own generator. The other takes only
 its antenna, and has netsim's savings written out in torch: no matrices, and all that no beam

@@ -1,6 +1,6 @@
 """Runs with `channel.paths = "rays"`, in CPU time on one core.
 
-python benchmarks/rays_speed.py
+python -m benchmarks.speed.rays
 """
 
 import tempfile
@@ -8,9 +8,9 @@ from pathlib import Path
 from statistics import median
 
 import numpy as np
-from yardstick import cores, cpu_s, say
 
 import netsim
+from benchmarks.speed.yardstick import cores, cpu_s, say
 from netsim.world.surroundings import load_buildings
 
 ROUNDS = 3

@@ -1,4 +1,4 @@
-"""Traffic for any number of pairs at one density, for speed.py."""
+"""Traffic for any number of pairs at one density, for simulator.py."""
 
 import numpy as np
 
