@@ -9,6 +9,7 @@ import typer
 from netsim.cli import files, runs, sites, studies
 from netsim.cli.common import command_group
 from netsim.core.errors import InputError, shortage
+from netsim.core.garbage import skip_last_collection
 
 app = command_group("Simulate 5G millimetre-wave beam management. Try: netsim compare highway")
 app.add_typer(runs.app)
@@ -48,6 +49,7 @@ def _stop(*_: object) -> None:
 def main() -> None:
     # Unwind on a kill, as on Ctrl-C, so that SUMO and the workers are shut down.
     signal.signal(signal.SIGTERM, _stop)
+    skip_last_collection()
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     try:
         app(prog_name="netsim")

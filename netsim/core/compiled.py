@@ -26,9 +26,9 @@ def is_cached(compiled: Any) -> bool:
     return bool(compiled.overloads or compiled._cache.has_any(compiled.targetctx.codegen()))
 
 
-def compile_ahead(compiled: Any, *arguments: Any) -> None:
-    """Compile a kernel for arguments like these, unless another process is at it already."""
-    compiled.compile(tuple(map(numba.typeof, arguments)), wait=False)
+def compile_ahead(compiled: Any, *arguments: Any) -> bool:
+    """Compile a kernel for arguments like these. Gives false if another process is at it."""
+    return compiled.compile(tuple(map(numba.typeof, arguments)), wait=False) is not None
 
 
 def pinned(compiled: _Function) -> _Function:

@@ -1,8 +1,9 @@
-"""numba's compiler, less the work that a kernel does not need when another kernel calls it.
+"""numba's compiler, less the work that kernels do not need.
 
 Left alone, numba optimises each function, wraps it for Python and makes its machine code, and does
 all that again within each of its callers. Here a callee stays LLVM's source, so that a kernel which
-Python calls is optimised once, as a whole. That takes under half the time.
+Python calls is optimised once, as a whole. That takes under half the time, and `frontend.py` saves
+another fifth.
 """
 
 import gc
@@ -11,11 +12,13 @@ from functools import cached_property
 from graphlib import TopologicalSorter
 from typing import Any
 
+from llvmlite.binding import parse_bitcode, set_option
 from numba.core.codegen import JITCodeLibrary
-from numba.core.compiler import Compiler
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import CPUDispatcher
 
+from netsim.core.frontend import Frontend
+from netsim.core.garbage import collector_paused
 from netsim.core.kernel_cache import KernelCache
 
 _OPTIONS = {"nopython": True, "error_model": "numpy", "forceinline": True, "_nrt": False}
@@ -47,8 +50,11 @@ class _Entry(JITCodeLibrary):  # type: ignore[misc]
         module.data_layout = self._codegen._data_layout
 
     def _optimize_final_module(self) -> None:
-        passes, builder = self._codegen._module_pass_manager()
+        """Most loops are short, so unrolling those of unknown length would only add code."""
+        passes, builder = self._codegen._module_pass_manager(opt=2)
+        set_option("netsim", "-unroll-runtime=false")
         passes.run(self._final_module, builder)
+        set_option("netsim", "-unroll-runtime=true")
 
 
 class _Callee(_Entry):
@@ -63,7 +69,10 @@ class _Callee(_Entry):
         return 0
 
     def finalize(self) -> None:
+        """Bitcode takes a fraction of the memory of LLVM's own form."""
         self._finalized = True
+        self.bitcode = super()._get_module_for_linking().as_bitcode()
+        self._final_module = self._shared_module = None
 
     def _get_module_for_linking(self) -> Any:
         """With all that it calls. Callers come first, since LLVM takes only what is called."""
@@ -73,7 +82,9 @@ class _Callee(_Entry):
                 graph[library] = library._linking_libraries if isinstance(library, _Callee) else []
                 waiting += graph[library]
         own, *called = (
-            JITCodeLibrary._get_module_for_linking(it).clone()
+            parse_bitcode(it.bitcode)
+            if isinstance(it, _Callee)
+            else it._get_module_for_linking().clone()
             for it in reversed([*TopologicalSorter(graph).static_order()])
         )
         for module in called:
@@ -81,25 +92,17 @@ class _Callee(_Entry):
         return own
 
 
-class _CalleeCompiler(Compiler):  # type: ignore[misc]
+class _CalleeCompiler(Frontend):
     library: type[_Entry] = _Callee
 
     def compile_extra(self, function: Callable[..., Any]) -> Any:
         """The garbage is collected once for each function, which saves a tenth of the time."""
         self.state.library = self.library(self.state.targetctx.codegen(), function.__qualname__)
         self.state.library.enable_object_caching()
-        collecting = gc.isenabled()
-        gc.disable()
-        gc.collect(1)
-        try:
-            return (
-                super()
-                .compile_extra(function)
-                ._replace(type_annotation="", metadata={"timers": {}})
-            )
-        finally:
-            if collecting:
-                gc.enable()
+        with collector_paused():
+            gc.collect(1)
+            result = super().compile_extra(function)
+        return result._replace(type_annotation="", metadata={"timers": {}})
 
 
 class _EntryCompiler(_CalleeCompiler):

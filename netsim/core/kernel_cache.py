@@ -8,6 +8,7 @@ While one process compiles a kernel, others that need it wait for its file.
 
 import hashlib
 import inspect
+import os
 import pickle
 import re
 import sys
@@ -23,12 +24,13 @@ from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
 from numba.core.serialize import dumps
 
-from netsim.core.folders import PACKAGE, cache_folder
+from netsim.core.folders import PACKAGE, cache_folder, evict
 
+MAX_BYTES = 500_000_000  # many versions of all kernels
 _CHECKSUM_BYTES = 32
 _PATIENCE_S = 60  # with another process that is compiling the same kernel
 # These hold nothing that a kernel can use.
-_PLAIN_PYTHON = re.compile(r"netsim\.(io\b|core\.(errors|folders|kernel_cache|plugins))")
+_PLAIN_PYTHON = re.compile(r"netsim\.(io\b|core\.(errors|folders|garbage|kernel_cache|plugins))")
 
 
 class KernelCache(NullCache):  # type: ignore[misc]
@@ -58,11 +60,13 @@ class KernelCache(NullCache):  # type: ignore[misc]
             yield ours
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        context.refresh()
+        path = self._path(signature, context.codegen())
         try:
-            stored = self._path(signature, context.codegen()).read_bytes()
+            stored = path.read_bytes()
         except OSError:
             return None
+        with suppress(OSError):  # the cache may be another user's
+            os.utime(path)
         checksum, code = stored[:_CHECKSUM_BYTES], stored[_CHECKSUM_BYTES:]
         if hashlib.sha256(code).digest() != checksum:
             return None
@@ -75,6 +79,7 @@ class KernelCache(NullCache):  # type: ignore[misc]
         with suppress(OSError):  # on a full disk, the next run compiles again
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(hashlib.sha256(code).digest() + code)
+            _evict_once(self._folder)
 
     def _path(self, signature: Any, codegen: Any) -> Path:
         function = self._function
@@ -84,6 +89,11 @@ class KernelCache(NullCache):  # type: ignore[misc]
         code = (self._source, function.__module__, function.__code__.co_firstlineno, enclosed)
         name = f"{function.__name__}-{_digest(repr(code))}.{_digest(repr(signature))}"
         return self._folder / (_digest(repr(machine)) + checks) / name
+
+
+@cache
+def _evict_once(folder: Path) -> None:
+    evict(folder.glob("*/*"), MAX_BYTES)
 
 
 @cache

@@ -1,4 +1,4 @@
-"""The first run's compiling, of which the slots' kernel is half."""
+"""The first run's compiling, of which the slots' kernel is a third."""
 
 import simpy
 
@@ -14,8 +14,9 @@ def must_compile() -> bool:
     return not is_cached(run_slots)
 
 
-def compile_slots_first(world: World) -> None:
-    """Of processes that start together, one does this while the others compile the world."""
-    if must_compile():
-        links = Links(simpy.Environment(), world, Wake.NEVER, trace=False)
-        compile_ahead(run_slots, empty_state(links), 0, 0)
+def compile_slots_first(world: World) -> bool:
+    """Whether this process did it. Others that start with it compile the world meanwhile."""
+    if not must_compile():
+        return False
+    links = Links(simpy.Environment(), world, Wake.NEVER, trace=False)
+    return compile_ahead(run_slots, empty_state(links), 0, 0)

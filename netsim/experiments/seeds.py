@@ -27,9 +27,10 @@ from netsim.records.recordings import Parts
 from netsim.records.results import Run
 from netsim.records.slots import SinrCounts, Watcher
 from netsim.scenario.settings import Scenario
-from netsim.world.world import World
+from netsim.world.world import Chunk, World
 
 Process = Callable[[Simulator], Generator[Any, Any, Any]]
+_HEAD_START_NS = 20 * SLOT_NS  # long enough for a first decision on some link
 
 
 @dataclass(frozen=True)
@@ -87,7 +88,14 @@ class _ControllerRun:
             if kind in RECORDERS:
                 self._parts.append(Parts(folder, kind, task.first_place + place, label, task.seed))
                 RECORDERS[kind](self.driver, self._parts[-1].add)
-        self.spent_s = watch.lap_s()
+        self._spent_s = watch.lap_s()
+
+    def run(self, until_ns: int, chunks: list[Chunk], watch: _Stopwatch) -> float:
+        """Gives the seconds that went to the world, for what all controllers share."""
+        self.driver.run(until_ns)
+        shared_s = sum(it.take_on_demand_s() for it in chunks)
+        self._spent_s += max(watch.lap_s() - shared_s, 0)
+        return shared_s
 
     def finish(self, world_s: float, watch: _Stopwatch) -> Run:
         watch.lap_s()  # packing the last one's animation was the report's work
@@ -106,7 +114,7 @@ class _ControllerRun:
             notes=simulator.world.notes,
             simulated_s=simulator.world.slots / 1000,
             pair_slots=simulator.pair_slots,
-            simulate_s=world_s + self.spent_s + watch.lap_s(),
+            simulate_s=world_s + self._spent_s + watch.lap_s(),
             decide_s=driver.decide_s,
             decisions=driver.decisions,
             predicts_beams=bool(driver.controller.predicts_beams),
@@ -144,12 +152,14 @@ def run_seed(task: SeedRun, advance: Callable[[float], None]) -> list[Run]:
     ):
         watch = _Stopwatch(compiling)
         world = World(task.scenario, trajectories, task.seed, provider=provider)
-        compile_slots_first(world)
+        compiled_slots = compile_slots_first(world)
         scene = SceneRecorder(world, task.animated)
         chunks = [world.chunk(0)]
         scene.add(chunks[0])
         world_s = watch.lap_s()
         runs = [_ControllerRun(task, *it, world, scene, watch) for it in enumerate(controllers)]
+        if compiled_slots:  # another process may compile the controllers' kernels from the front
+            world_s += sum(it.run(_HEAD_START_NS, chunks, watch) for it in reversed(runs))
 
         for first_slot in range(0, world.slots, CHUNK_SLOTS):
             next_slot = min(first_slot + CHUNK_SLOTS, world.slots)
@@ -158,10 +168,6 @@ def run_seed(task: SeedRun, advance: Callable[[float], None]) -> list[Run]:
                 chunks.append(world.chunk(next_slot))
                 scene.add(chunks[-1])
             world_s += watch.lap_s()
-            for run in runs:
-                run.driver.run(next_slot * SLOT_NS)
-                shared_s = sum(it.take_on_demand_s() for it in chunks)
-                run.spent_s += max(watch.lap_s() - shared_s, 0)
-                world_s += shared_s
+            world_s += sum(it.run(next_slot * SLOT_NS, chunks, watch) for it in runs)
             advance((next_slot - first_slot) / world.slots)
         return [run.finish(world_s, watch) for run in runs]

@@ -14,6 +14,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from netsim.core.errors import InputError
+from netsim.core.garbage import skip_last_collection
 from netsim.core.plugins import running_plugins
 from netsim.core.snapshot import snapshot_in_force
 from netsim.experiments.progress import progress_bar
@@ -107,6 +108,7 @@ def _hold_interrupts(held: bool) -> None:
 
 def _start(done: Any, cord: Any) -> None:
     _shared["done"] = done
+    skip_last_collection()
     os.dup2(2, 1)  # a controller's prints must not land in the parent's JSON
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # an idle worker would print a traceback
     threading.Thread(target=_watch, args=(cord,), daemon=True).start()

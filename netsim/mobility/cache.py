@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from netsim.core.folders import cache_folder
+from netsim.core.folders import cache_folder, evict
 from netsim.io import paged
 from netsim.io.atomic import replacing
 from netsim.mobility.trajectories import Source, Trajectories
@@ -63,10 +63,4 @@ def _store(trajectories: Trajectories, path: Path) -> None:
         ):
             for block in paged.blocks(trajectories.samples):
                 file.write(block.tobytes())
-
-    total_bytes = 0
-    with suppress(FileNotFoundError):  # another run is evicting too
-        for other in sorted(path.parent.glob("*.npz"), key=os.path.getmtime, reverse=True):
-            total_bytes += other.stat().st_size
-            if total_bytes > MAX_BYTES:
-                other.unlink()
+    evict(path.parent.glob("*.npz"), MAX_BYTES)

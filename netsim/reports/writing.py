@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from netsim.core.garbage import collector_paused
 from netsim.records.study import StudyResults
 from netsim.reports import cells, documents
 from netsim.reports.comparison_charts import CHARTS
@@ -22,6 +23,7 @@ REPORT_FILES = (
 )
 
 
+@collector_paused()
 def write_report(study: StudyResults, folder: Path, at: Mapping[str, Any] | None = None) -> None:
     """The figures of one point are for the first with the values `at`."""
     from netsim.reports import page  # these are slow to import

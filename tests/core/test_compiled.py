@@ -9,6 +9,7 @@ import numba
 import numpy as np
 import pytest
 
+from netsim.core import kernel_cache
 from netsim.core.compiled import compile_ahead, is_cached, kernel, pinned
 
 
@@ -84,9 +85,21 @@ def test_numba_boundscheck_is_not_undone_by_the_cache(cache, monkeypatch):
 def test_a_kernel_that_another_is_compiling_is_left_to_it(cache):
     mine, theirs = kernel(add), kernel(add)
     with theirs._cache.turn((numba.int64,) * 2, theirs.targetctx.codegen(), wait=False):
-        compile_ahead(mine, 1, 2)
+        assert not compile_ahead(mine, 1, 2)
         assert not is_cached(mine)
-    compile_ahead(theirs, 1, 2)
+    assert compile_ahead(theirs, 1, 2)
     assert is_cached(mine)
     assert mine(1, 2) == 3
     assert mine.stats.cache_hits.total() == 1
+
+
+def test_the_least_recently_used_kernels_leave_a_full_cache(cache, monkeypatch):
+    for function in (last, third):
+        kernel(function)(np.arange(4))
+    for file in cache():
+        os.utime(file, (0, 0))
+    kernel(last)(np.arange(4))
+    monkeypatch.setattr(kernel_cache, "MAX_BYTES", 2.5 * max(it.stat().st_size for it in cache()))
+    kernel_cache._evict_once.cache_clear()  # as in a new process
+    kernel(add)(1, 2)
+    assert {it.name.partition("-")[0] for it in cache()} == {"add", "last"}

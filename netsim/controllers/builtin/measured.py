@@ -1,7 +1,7 @@
 """The baselines for measured data."""
 
 import numpy as np
-from scipy.spatial import KDTree
+import scipy  # which imports its parts only when they are used
 
 from netsim.controllers.interface import KEEP, Controller, Decision
 from netsim.controllers.measurements import Measurements, likeness
@@ -30,7 +30,7 @@ class Knn(Controller):
         if not len(measured):
             raise InputError("it needs positions to learn from")
         self._moving = measured.moving
-        self._tree = KDTree(likeness(measured.position_m, self._moving))
+        self._tree = scipy.spatial.KDTree(likeness(measured.position_m, self._moving))
         shares = 10 ** ((measured.rsrp_dbm - measured.rsrp_dbm.max(axis=1, keepdims=True)) / 10)
         # A vote for the best beam. Power only breaks ties.
         self._votes = (shares == 1) + shares / (2 * self._neighbours)

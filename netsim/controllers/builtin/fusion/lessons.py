@@ -5,8 +5,7 @@ azimuth, so beams must be numbered across the sector, or around the circle.
 """
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d
-from scipy.spatial import KDTree
+import scipy  # which imports its parts only when they are used
 
 from netsim.controllers.measurements import Measurements, likeness
 from netsim.core.compiled import Array
@@ -38,7 +37,7 @@ class Lessons:
         self.rarity = 1 / (high - low + 2)
         placed = np.isfinite(measured.position_m.sum(axis=1))
         self._moving, self._placed_lobe = measured.moving, self.lobe[placed]
-        self._tree = KDTree(likeness(measured.position_m[placed], self._moving))
+        self._tree = scipy.spatial.KDTree(likeness(measured.position_m[placed], self._moving))
 
     def apart(self, lobe: Array, other: Array) -> Array:
         """`lobe - other`, the short way round."""
@@ -79,7 +78,7 @@ class Lessons:
 def _lobes(powers: Array, full_circle: bool) -> Array:
     """The top of a parabola through each sample's smoothed peak."""
     beams, mode = powers.shape[1], "wrap" if full_circle else "mirror"
-    smooth = gaussian_filter1d(powers, _SMOOTHING_BEAMS, axis=1, mode=mode)
+    smooth = scipy.ndimage.gaussian_filter1d(powers, _SMOOTHING_BEAMS, axis=1, mode=mode)
     top = smooth.argmax(axis=1)
     top = top if full_circle else top.clip(1, beams - 2)
     left, middle, right = np.take_along_axis(smooth, (top[:, None] + [-1, 0, 1]) % beams, 1).T
