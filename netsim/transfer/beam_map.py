@@ -74,6 +74,7 @@ def _sum_paths(
         distance_m = np.hypot(channel.ground_m[0], heights_m[0] - heights_m[1])
         unblocked = mean_amplitude(loss, distance_m, heights_m, True)
         span = span_from(channels, channel, 0, 1.0)
-        for sent, heard in np.ndindex(powers.shape[1:]):
+        for both in range(powers[point].size):
+            sent, heard = divmod(both, len(beams[1]))
             pair = ((codebooks[0], beams[0][sent]), (codebooks[1], beams[1][heard]))
             powers[point, sent, heard] = mean_power(tables, span, pair, (0, 1)) / unblocked**2
