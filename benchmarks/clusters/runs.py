@@ -7,7 +7,6 @@ python -m benchmarks.clusters.runs [PART...]
 import sys
 import time
 
-import numba
 import numpy as np
 
 import netsim
@@ -16,9 +15,12 @@ from benchmarks.speed.yardstick import say
 from netsim.antenna.gains import gain
 from netsim.antenna.tables import beam_tables
 from netsim.channel.providers import make_provider
+from netsim.core.compiled import kernel
+from netsim.core.lanes import LANES, store
+from netsim.core.maths import squared
 from netsim.core.timebase import CHUNK_KNOTS
 from netsim.phy.best_beams import UNKNOWN, strongest_pair
-from netsim.phy.signal import FramePaths
+from netsim.phy.paths import Span, at_end, at_knots
 
 CLUSTERS = {"channel.paths": "clusters"}
 # With UMi's P(LOS), most of `roadside`'s links are out of sight, and have three times the rays.
@@ -86,14 +88,16 @@ def turns():
         say(f"{name}: strong clusters within 2 degrees", f"{share:.2%}", "99%")
 
 
-@numba.njit
-def codeword_powers(tables, codebook, arrivals):
-    """(codeword, sample): data codewords' power gains, from (sample, panel) arrivals."""
-    powers = np.zeros((tables.codewords.shape[1], len(arrivals)))
-    for beam, sample in np.ndindex(powers.shape):
-        if tables.codewords[codebook, beam].carries_data:
-            powers[beam, sample] = abs(gain(tables, (codebook, beam), arrivals[sample])) ** 2
-    return powers
+@kernel
+def _fill_powers(powers, tables, codebook, span, end):
+    """(codeword, sample): data codewords' power gains, times the sample's amplitude."""
+    for beam in range(len(powers)):
+        for start in range(
+            0, 2 * span.paths * tables.codewords[codebook, beam].carries_data, LANES
+        ):
+            batch = at_knots(span, start, 2 * span.paths)
+            through = squared(gain(tables, (codebook, beam), at_end(batch, end)))
+            store(powers[beam], start, through * batch.amplitude)
 
 
 def oracle_losses_db(name, duration_s):
@@ -101,20 +105,21 @@ def oracle_losses_db(name, duration_s):
     for world, chunk, ids in served(name, duration_s):
         tables, (table, *by_sample) = beam_tables(world.codebooks), chunk.channels.arrays
         for channel in table[ids]:
-            codebooks = tuple(
-                world.nodes.codebooks_of(chunk.scene.tracks[channel["bodies"]]).tolist()
+            tracks, paths, beams = (
+                chunk.scene.tracks[channel["bodies"]],
+                int(channel["paths"]),
+                None,
             )
-            own, beams = (CHUNK_KNOTS * np.arange(channel["paths"])[:, None] + [0, 1]).ravel(), None
+            codebooks = tuple(world.nodes.codebooks_of(tracks).tolist())
             for frame in range(CHUNK_KNOTS - 1):
-                samples, arrivals = (it[channel["first_sample"] + frame :] for it in by_sample)
-                paths = FramePaths(channel["paths"], samples, arrivals, 1.0)
+                span = Span(paths, int(channel["first_sample"]) + frame * paths, 1.0, *by_sample)
                 hints = (UNKNOWN, beams or UNKNOWN[0])
-                beams, _ = strongest_pair(tables.by_lane(), tables, paths, codebooks, hints)
+                beams, _ = strongest_pair(tables.by_lane(), tables, span, codebooks, hints)
                 if frame % 3 == 0:
-                    one, other = (
-                        codeword_powers(tables, codebooks[it], arrivals[own, it]) for it in range(2)
-                    )
-                    powers = (one * samples["amplitude"][own] ** 2) @ other.T
+                    ends = np.zeros((2, tables.codewords.shape[1], 2 * paths + LANES), np.float32)
+                    for end in range(2):
+                        _fill_powers(ends[end], tables, codebooks[end], span, end)
+                    powers = ends[0].astype(float) @ ends[1].T
                     yield 10 * np.log10(powers.max() / powers[beams])
 
 

@@ -13,10 +13,13 @@ from sionna.phy.channel.tr38901.blockage import BlockageModelB
 
 import netsim
 from netsim.antenna.equipment import codebooks_of
-from netsim.antenna.gains import gain
-from netsim.antenna.panels import unit_vectors
+from netsim.antenna.gains import Arrivals, gain
+from netsim.antenna.panels import arrivals_at
 from netsim.antenna.tables import beam_tables
 from netsim.channel.knife_edge import screen_transmission
+from netsim.core.compiled import kernel
+from netsim.core.lanes import LANES, store
+from netsim.core.maths import squared
 
 CARRIER_HZ = 28e9
 WAVELENGTH_M = 299_792_458 / CARRIER_HZ
@@ -59,19 +62,27 @@ def sionna_response(own, azimuths, elevations):
     return (field[:, None] * phases).reshape(CASES, own.rows, own.columns)
 
 
+@kernel
+def _look_up(amplitudes, tables, beam, arrivals):
+    for start in range(0, CASES, LANES):
+        through = gain(tables, (0, beam), Arrivals(arrivals, start, start, 0.0))
+        store(amplitudes, start, math.sqrt(squared(through)))
+
+
 def gains_db(overrides, depth_db):
     """The simulator's tables, and `Codebook.gains`, within some depth of each beam's own peak."""
     codebook = codebooks_of(netsim.load_scenario("highway", overrides))[0]
     tables, (azimuths, elevations), worst_db = beam_tables((codebook,)), directions(), np.zeros(2)
-    toward, exact = unit_vectors(azimuths, elevations), codebook.gains(azimuths, elevations)
-    arrivals = np.stack([it.arrivals(toward) for it in codebook.panels], axis=1)
+    exact, tabled = codebook.gains(azimuths, elevations), np.empty(CASES + LANES, np.float32)
+    arrivals = arrivals_at(np.array([it.record() for it in codebook.panels]), azimuths, elevations)
     responses = [sionna_response(it, azimuths, elevations) for it in codebook.panels]
     for beam in range(len(codebook)):
         weights, response = codebook.weights_of(beam), responses[codebook.panel[beam]]
         theirs = abs((response * weights.conj()).sum(axis=(1, 2)))
         peak = abs(weights).sum() * abs(response[:, 0, 0])
         near = np.flatnonzero(theirs > peak * 10 ** (-depth_db / 20))
-        ours = [[gain(tables, (0, beam), arrivals[it]) for it in near], exact[beam, near]]
+        _look_up(tabled, tables, beam, arrivals)
+        ours = [tabled[near], exact[beam, near]]
         errors_db = abs(20 * np.log10(np.abs(ours) / theirs[near]))
         worst_db = np.maximum(worst_db, errors_db.max(axis=1, initial=0))
     return worst_db

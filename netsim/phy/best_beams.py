@@ -12,10 +12,11 @@ from netsim.antenna.gains import (
 )
 from netsim.antenna.tables import BeamTables
 from netsim.core.compiled import Array, kernel
-from netsim.core.lanes import LANES, lanes_with, load, next_lane, pick, store
+from netsim.core.lanes import LANES, lane_numbers, lanes_with, load, next_lane, pick, store
 from netsim.core.maths import squared
-from netsim.phy.paths import Span, at_end, at_knots
+from netsim.phy.paths import Span, at_end, at_knots, samples_from
 from netsim.phy.signal import mean_power
+from netsim.world.channels import AMPLITUDE
 
 Found = tuple[tuple[int, int], float]  # the two ends' codewords, and their `mean_power`
 UNKNOWN = ((-1, -1), -1.0)
@@ -88,7 +89,8 @@ def _best_of_paths(
         ceiling = 4 * batch.amplitude * batch.amplitude
         for end in range(2):
             ceiling *= peak_gain(tables, codebooks[end], at_end(batch, end))
-        waiting = lanes_with(ceiling > max(best[1], 0.0))
+        there = (samples_from(span, AMPLITUDE, start) > 0) & (lane_numbers() < stop - start)
+        waiting = lanes_with(there & (ceiling > best[1]))
         while waiting:
             lane, waiting = next_lane(waiting)
             pair = (

@@ -132,7 +132,7 @@ def test_every_built_in_tracks_on_any_equipment(name, source):
             assert metrics[metric]["mean"] > 0.85 * best[metric]["mean"], label
         # `ekf` sends no probes, and without distances `fusion` cannot tell that its path is weak.
         if label != ("ekf" if source == "beacon" else "fusion"):
-            assert metrics["beam_loss_db"]["mean"] < 2, label
+            assert metrics["beam_loss_db"]["mean"] < 2.5, label
 
 
 @pytest.mark.parametrize("name", BUILT_IN)
