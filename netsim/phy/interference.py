@@ -9,7 +9,7 @@ from netsim.antenna.tables import BeamTables
 from netsim.core.compiled import Array, Record, kernel, pinned
 from netsim.core.lanes import LANES, Lanes, lanes_with, next_lane, pick, summed
 from netsim.core.maths import squared
-from netsim.core.timebase import CHUNK_SLOTS, FRAME_SLOTS
+from netsim.core.timebase import CHUNK_FRAMES, CHUNK_SLOTS, FRAME_SLOTS
 from netsim.phy.paths import Span, at_end, between_knots, span_around
 from netsim.phy.signal import responses
 from netsim.world.channels import Channels
@@ -20,11 +20,16 @@ _NEGLIGIBLE = 0.01  # of the noise, on a perfect beam
 # Two rows that hear each other, as one of them sees it.
 COUPLING = np.dtype(
     [
+        # These four repeat its CHANNEL's, which would seldom be in the processor's cache.
+        ("first_sample", "i8"),
+        ("paths", "i4"),
+        ("knots", "i2"),
+        ("clear", "i2"),  # a bit for each frame
         ("row", "i4"),  # the other link end
-        ("channel", "i4"),
         ("end", "i4"),  # ours, of that channel
         ("trend", "u4"),
-    ]
+    ],
+    align=True,
 )
 # What `steady_power` last found: for which beams by end, from which slot, and how it goes on.
 # The channel is reciprocal, so both rows share it.
@@ -62,7 +67,7 @@ def find_couplings(
         if size <= len(listed):
             break
     found = Couplings.sized(2 * len(pairs), size, _NEGLIGIBLE / limits.peak_gain)
-    _couple(found, listed)
+    _couple(found, listed, channels.table)
     return found
 
 
@@ -102,7 +107,7 @@ def _list_clashes(
 
 @pinned
 @kernel
-def _couple(out: Couplings, listed: Array) -> None:
+def _couple(out: Couplings, listed: Array, channels: Array) -> None:
     for index in range(len(out.trends)):
         out.trends[index].place = -CHUNK_SLOTS
         for end in range(2):
@@ -110,11 +115,15 @@ def _couple(out: Couplings, listed: Array) -> None:
     for row in range(1, len(out.offsets)):
         out.offsets[row] += out.offsets[row - 1]
     for index in range(len(out.trends) - 1, -1, -1):
+        channel, clear = channels[listed[index, 2]], 0
+        for frame in range(CHUNK_FRAMES):
+            clear |= channel.clear[frame] << frame
         for end in range(2):
             out.offsets[listed[index, end]] -= 1
             coupling = out.entries[out.offsets[listed[index, end]]]
-            coupling.row, coupling.channel = listed[index, 1 - end], listed[index, 2]
-            coupling.end, coupling.trend = end, index
+            coupling.row, coupling.end, coupling.trend = listed[index, 1 - end], end, index
+            coupling.first_sample, coupling.clear = channel.first_sample, clear
+            coupling.paths, coupling.knots = channel.paths, channel.knots
 
 
 @kernel
@@ -132,8 +141,7 @@ def coupled_span(
     channels: Channels, coupling: Record, place: int, frame: int
 ) -> tuple[Span, float]:
     """`span_around` a slot of the chunk, which may be where its frame ends."""
-    channel = channels.table[np.uint32(coupling.channel)]
-    return span_around(channels, channel, place, channel.clear[np.uint32(frame)] * 1.0)
+    return span_around(channels, coupling, place, (coupling.clear >> frame & 1) * 1.0)
 
 
 @kernel
@@ -174,8 +182,8 @@ def steady_power(
     beams = (theirs, own) if coupling.end else (own, theirs)
     known = trend.beams[0] == beams[0][1] and trend.beams[1] == beams[1][1]
     if known and trend.place // FRAME_SLOTS == frame - 1 and not np.isnan(trend.slope):
-        clear = medium[0].table[coupling.channel].clear
-        if clear[frame] == clear[frame - 1]:  # so this frame starts where the last one ended
+        clear = coupling.clear >> frame - 1
+        if clear & 1 == clear >> 1 & 1:  # so this frame starts where the last one ended
             trend.level += trend.slope * (frame * FRAME_SLOTS - trend.place)
             trend.place, trend.slope = frame * FRAME_SLOTS, np.nan
     known &= trend.place >= frame * FRAME_SLOTS

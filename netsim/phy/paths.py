@@ -46,10 +46,12 @@ def span_from(channels: Channels, channel: Record, knot: int, direct: float) -> 
 def span_around(
     channels: Channels, channel: Record, place: int, direct: float
 ) -> tuple[Span, float]:
-    """For a slot of the chunk: the span of any channel, and how far into it the slot is."""
-    steps = place * (channel.knots - 1) / CHUNK_SLOTS
-    knot = min(int(steps), channel.knots - 2)
-    return span_from(channels, channel, knot, direct), steps - knot
+    """For a slot of the chunk: the span of a CHANNEL or a COUPLING, and how far into it that is."""
+    steps = place * (channel.knots - 1)
+    knot = min(steps // CHUNK_SLOTS, channel.knots - 2)
+    return span_from(channels, channel, knot, direct), (steps - knot * CHUNK_SLOTS) * (
+        1 / CHUNK_SLOTS
+    )
 
 
 @kernel

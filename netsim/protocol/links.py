@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable
 from functools import partial
 from itertools import count
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 import numpy as np
 import simpy
@@ -77,7 +77,7 @@ class Links:
 
     @property
     def now_ns(self) -> int:
-        return cast(int, self.env.now)
+        return self.env.now  # type: ignore[return-value]
 
     @property
     def next_slot(self) -> int:

@@ -30,11 +30,8 @@ class Procedures:
         self._protocol, access = links.world.scenario.protocol, links.world.scenario.access
         self._ruling = links.rules.report
         self._request_ms = int(self._ruling.rule.request_ms)
-        self._groups, self._cells = count(1), bool(links.world.nodes.cells)
+        self.new_group, self._cells = count(1).__next__, bool(links.world.nodes.cells)
         self._patience_slots = 2 * access.occasion_period_ms + 3 * access.message_gap_ms + 2
-
-    def new_group(self) -> int:
-        return next(self._groups)
 
     def start(self, group: int, plan: Plan) -> None:
         self._note(group, "started")
@@ -77,7 +74,8 @@ class Procedures:
                     break
             if stage <= _LISTEN:
                 self._note(group, "measured" if done_ns else "")
-                self._consult_rule(group)
+                if type(self._ruling.rule) is not AlwaysReport:
+                    self._consult_rule(group)
                 stage = skip(steps.NO_REPORT, _DELIVER)
             tries = 0
             while stage <= _REPORT:
@@ -120,8 +118,6 @@ class Procedures:
     def _consult_rule(self, group: int) -> None:
         """Withhold the reports that the rule does not trigger. Aligning links always report."""
         ruling, state, lists = self._ruling, self._state, self._links.lists
-        if type(ruling.rule) is AlwaysReport:
-            return
         rows = np.flatnonzero((state["step"]["group"] == group) & (state["phase"] == TRACKING))
         if not len(rows := rows[[steps.wants_report(state[it]) for it in rows]]):
             return

@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from netsim.core.compiled import Array, kernel
+from netsim.core.compiled import Array, kernel, pinned
 from netsim.core.timebase import CHUNK_SLOTS, FRAME_SLOTS
 
 IDLE, ALIGNING, TRACKING = 0, 1, 2
@@ -122,6 +122,7 @@ class SinrCounts:
         _count_sinr(self.counts, log, self.LOW_DB)
 
 
+@pinned
 @kernel
 def _count_sinr(counts: Array, log: SlotLog, low_db: float) -> None:
     for index in range(len(log.link)):

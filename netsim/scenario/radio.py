@@ -60,6 +60,8 @@ class Radio(Section):
     """The channel that a new pair takes: the one whose nearest user is farthest, or any."""
     interference_range_m: Amount
     """Transmitters within this distance interfere. 0 turns interference off."""
+    most_interferers: int = Field(ge=1)
+    """On V2V links, a vehicle with more interferers than this keeps the strongest."""
 
     @model_validator(mode="after")
     def _check(self) -> Self:

@@ -1,6 +1,7 @@
 """The provider's paths between two nodes, as their panels meet them."""
 
 import math
+from collections.abc import Iterator
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -8,11 +9,13 @@ import numpy as np
 from netsim.antenna.panels import ARRIVAL_FIELDS
 from netsim.channel.provider import DIRECT, EVERY_KNOT, AntennaPairs, PathProvider, Paths
 from netsim.channel.scene import Scene
-from netsim.core.compiled import Array, Record, kernel
+from netsim.core.compiled import Array, Record, kernel, pinned
 from netsim.core.lanes import LANES, load, store
 from netsim.core.timebase import CHUNK_FRAMES, CHUNK_KNOTS, FRAME_SLOTS
 from netsim.world.arrivals import fill_arrivals, list_directions, present_knot
 from netsim.world.nodes import Nodes
+
+_PART_SAMPLES = 4096  # channels times knots, of which the paths stay in the processor's cache
 
 CHANNEL = np.dtype(
     [
@@ -70,35 +73,47 @@ class ChannelTable:
         self._most_requests: int = (
             last._most_requests if last else int(nodes.table["antennas"].max(initial=1)) ** 2
         )
-        self._used: Array = np.zeros(2, int)  # channels and samples
+        self._channels: int = 0  # in use
+        self._samples: int = 0
         self._provided: dict[int, Paths] = {}  # by channel, of those at every knot
         self._linked: dict[tuple[int, ...], int] = {}
         self._equipment = (scene, nodes.table, nodes.panels)
-        self.arrays = self._sized(last._used * 5 // 4 if last else self._used)
+        sizes = (last._channels * 5 // 4, last._samples * 5 // 4) if last else (0, 0)
+        self.arrays = Channels.sized(*sizes, nodes.panels.shape[1])
+
+    def ask(
+        self, bodies: Array, knots: Array
+    ) -> Iterator[tuple[slice, Array, AntennaPairs, Paths]]:
+        """The provider's paths between (channel, end) bodies of the scene, a part at a time.
+
+        Each part comes with its CHANNELs, of which only the bodies and the requests are filled in.
+        """
+        scene, nodes, size = self._scene, self._nodes, _PART_SAMPLES // len(knots)
+        for start in range(0, len(bodies), size):
+            own = np.ascontiguousarray(bodies[part := slice(start, start + size)])
+            channels, most = np.empty(len(own), CHANNEL), len(own) * self._most_requests
+            names, antennas, places = np.empty((3, most, 2), int)
+            places_m = np.empty((most, CHUNK_KNOTS, 2, 3))
+            pairs = AntennaPairs(names, antennas, places, places_m)
+            count = _list_antenna_pairs(pairs, channels, own, scene, nodes.table, nodes.panels)
+            pairs = AntennaPairs(names[:count], antennas[:count], places[:count], places_m[:count])
+            yield part, channels, pairs, self._provider.paths(scene, pairs, knots)
 
     def add(self, bodies: Array, knots: Array) -> Array:
-        """The ids of new channels between (channel, end) bodies of the scene."""
-        scene, nodes, first = self._scene, self._nodes, int(self._used[0])
-        if not len(bodies):
-            return np.empty(0, int)
-        added = np.empty(len(bodies), CHANNEL)
-        most = len(bodies) * self._most_requests
-        names, antennas, places = np.empty((3, most, 2), int)
-        pairs = AntennaPairs(names, antennas, places, np.empty((most, CHUNK_KNOTS, 2, 3)))
-        count = _list_antenna_pairs(pairs, added, bodies, scene, nodes.table, nodes.panels)
-        pairs = AntennaPairs(*(it[:count] for it in pairs))
-        paths = self._provider.paths(scene, pairs, knots)
-
-        used = self._used.copy()
-        _allot(added, self._used, paths.offsets, len(knots))
-        if (self._used > [len(self.arrays.table), self.arrays.samples.shape[1] - LANES]).any():
-            old, self.arrays = self.arrays, self._sized(self._used * 3 // 2)
-            for new, kept, size in zip(self.arrays, old, used[[0, 1, 1]], strict=True):
-                new[..., :size] = kept[..., :size]
-        _project(self.arrays, first, added, (pairs, paths, knots, self._scale), self._equipment)
-        if len(knots) == CHUNK_KNOTS:
-            self._provided |= dict.fromkeys(range(first, first + len(bodies)), paths)
-        return np.arange(first, first + len(bodies))
+        """The ids of new channels between such bodies."""
+        first = self._channels
+        for part, added, pairs, paths in self.ask(bodies, knots):
+            ids = range(self._channels, self._channels + len(added))
+            samples = _allot(added, self._samples, paths.offsets, len(knots))
+            if ids.stop > len(self.arrays.table) or samples + LANES > self.arrays.samples.shape[1]:
+                more = max(len(bodies) / part.stop, 1) * 1.5
+                self._grow(int(ids.stop * more), int(samples * more))
+            found = (pairs, paths, knots, self._scale)
+            _project(self.arrays, ids.start, added, found, self._equipment)
+            self._channels, self._samples = ids.stop, samples
+            if len(knots) == CHUNK_KNOTS:
+                self._provided |= dict.fromkeys(ids, paths)
+        return np.arange(first, self._channels)
 
     def links(self, bodies: Array) -> list[int]:
         """The ids of channels that can serve links. Each is added when it is first asked for."""
@@ -113,10 +128,17 @@ class ChannelTable:
         rows = slice(*paths.offsets[self.arrays.table["requests"][channel]])
         return paths.samples[rows], paths.kinds[rows]
 
-    def _sized(self, sizes: Array) -> Channels:
-        return Channels.sized(sizes[0], sizes[1], self._nodes.panels.shape[1])
+    def _grow(self, channels: int, samples: int) -> None:
+        old, self.arrays = (
+            self.arrays,
+            Channels.sized(channels, samples, self._nodes.panels.shape[1]),
+        )
+        sizes = (self._channels, self._samples, self._samples)
+        for new, kept, size in zip(self.arrays, old, sizes, strict=True):
+            new[..., :size] = kept[..., :size]
 
 
+@pinned
 @kernel
 def _list_antenna_pairs(
     pairs: AntennaPairs,
@@ -171,12 +193,13 @@ def _follow(places_m: Array, poses: Array, at_m: Array) -> None:
 
 
 @kernel
-def _allot(channels: Array, used: Array, offsets: Array, knots: int) -> None:
+def _allot(channels: Array, sample: int, offsets: Array, knots: int) -> int:
+    """Give channels the samples from one on. Returns the first that is still free."""
     for channel in channels:
         channel.paths = offsets[channel.requests[1]] - offsets[channel.requests[0]]
-        channel.knots, channel.first_sample = knots, used[1]
-        used[0] += 1
-        used[1] += channel.paths * knots
+        channel.knots, channel.first_sample = knots, sample
+        sample += channel.paths * knots
+    return sample
 
 
 @kernel

@@ -7,10 +7,11 @@ import numpy as np
 from netsim.antenna.panels import ELEMENT_GAIN
 from netsim.channel.provider import END_KNOTS
 from netsim.channel.scene import Scene
-from netsim.core.compiled import Array, kernel
+from netsim.core.compiled import Array, kernel, pinned
 from netsim.core.timebase import CHUNK_FRAMES
 from netsim.scenario.settings import Scenario
 from netsim.world.channels import AMPLITUDE, Channels, ChannelTable
+from netsim.world.crowding import among_strongest
 from netsim.world.nodes import Nodes
 
 _NEGLIGIBLE = 10 ** (-30 / 20)  # an amplitude 30 dB below the noise
@@ -31,6 +32,7 @@ class NeighbourFinder:
         self._cells, self._range_m = nodes.cells, scenario.radio.interference_range_m
         self._cell_range_m = max(self._range_m, scenario.links.max_distance_m)
         self._several, self._usual_pairs = scenario.links.several, 0
+        self._most = scenario.radio.most_interferers
         self._cell_gains = nodes.table["power"] * nodes.array_gains
         self._faintest = _NEGLIGIBLE / nodes.peak_gain
 
@@ -39,6 +41,10 @@ class NeighbourFinder:
         near = self._near_cells(scene, pairs) if self._cells else self._near_vehicles(scene, pairs)
         turns = np.empty(len(near), bool)
         _find_turning(turns, near, scene.poses)
+        if not self._cells and len(near) > self._most:
+            kept = turns.copy()
+            kept[~turns] = among_strongest(near[~turns], table, self._most)
+            near, turns = near[kept], turns[kept]
         ids = np.empty(len(near), int)
         ids[~turns], ids[turns] = table.add(near[~turns], END_KNOTS), table.links(near[turns])
         measured = ids.copy()
@@ -72,6 +78,7 @@ class NeighbourFinder:
         return np.unique(near[:size], axis=0) if self._several else near[:size]
 
 
+@pinned
 @kernel
 def _list_near(near: Array, rows: Array, pairs: Array, scene: Scene, range_m: float) -> int:
     """`rows` go by frequency, then along the scene. The count is right even if `near` is short."""
@@ -134,6 +141,7 @@ def _find_rivals(
         rivals[index] &= levels[index] > _RIVAL * strongest[channels.table[ids[index]].bodies[1]]
 
 
+@pinned
 @kernel
 def _list_audible(
     out: Neighbours, ids: Array, measured: Array, channels: Channels, faintest: float

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from netsim.channel.scene import Scene
-from netsim.core.compiled import Array, Record, kernel
+from netsim.core.compiled import Array, Record, kernel, pinned
 from netsim.core.motion import ECHO, FIX, OWN, PARTNER, SENSED, SOURCES
 from netsim.core.streams import Stream, normals, stream_key, subkey, uniform
 from netsim.core.timebase import CHUNK_FRAMES, FRAME_S, FRAME_SLOTS
@@ -78,6 +78,7 @@ def _beacon_clock(model: _Model, track: int, frame: int) -> int:
     return frame + int(uniform(subkey(model.beacon_key, track), -1) * model.period_frames)
 
 
+@pinned
 @kernel
 def _navigate(
     own: Array,
@@ -126,6 +127,7 @@ def _navigate(
             error.started = True
 
 
+@pinned
 @kernel
 def _listen(
     fixes: Array,
