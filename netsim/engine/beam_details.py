@@ -22,7 +22,6 @@ from netsim.core.timebase import CHUNK_FRAMES, CHUNK_SLOTS, FRAME_SLOTS, SLOT_NS
 from netsim.engine.simulator import Simulator
 from netsim.phy.best_beams import UNKNOWN, codeword_powers, strongest_pair
 from netsim.phy.paths import Span, at_end, at_knots, frame_span
-from netsim.phy.signal import BOTH_KNOTS
 from netsim.records import animation
 from netsim.records.alignments import BLOCKED
 from netsim.records.animation import DETAIL_FRAMES, DETAIL_RANGE_DB, LEVEL_ZERO_DBM
@@ -187,6 +186,7 @@ class _Link(NamedTuple):
     kinds: Array
 
 
+@pinned
 @kernel
 def _fill(
     truth: Array,
@@ -197,19 +197,19 @@ def _fill(
     powers: Array,
 ) -> None:
     """For the samples in which the link was on this channel. `powers` is scratch."""
-    books = link.codebooks
+    books, best = link.codebooks, UNKNOWN[0]
     for place in range(len(truth)):
         if in_use[place].channel != link.channel:
             continue
         sample, frame = truth[place], place * DETAIL_FRAMES
         paths = frame_span(channels, link.channel, frame, in_use[place].direct)
         sample.lead = link.lead
-        best, best_power = strongest_pair(powers, tables, paths, books, (UNKNOWN, UNKNOWN[0]))
+        best, best_power = strongest_pair(powers, tables, paths, books, (UNKNOWN, best))
         faintest = best_power * 10 ** (-DETAIL_RANGE_DB / 10)
         beams = ((books[0], best[0]), (books[1], best[1]))
         for role in range(2):
             sample.best[role] = best[role]
-            codeword_powers(powers, tables, paths, (role, beams), BOTH_KNOTS, faintest / 4)
+            codeword_powers(powers, tables, paths, (role, beams), (0, 1), faintest / 4)
             for beam, codeword in enumerate(tables.codewords[books[role]]):
                 if codeword.first and powers[codeword.lane] > faintest:
                     sample.level[role, beam] = _level(powers[codeword.lane], link)
@@ -226,7 +226,7 @@ def _list_paths(
     listed: Array, span: Span, link: _Link, tables: BeamTables, frame: int, flipped: bool
 ) -> None:
     """The strongest on beams that point along them, in no order. Unused rows have level 0."""
-    snrs = 0.0
+    snrs = least = 0.0
     for path in range(span.paths):
         if path % LANES == 0:
             batch = at_knots(span, path, span.paths)
@@ -234,10 +234,13 @@ def _list_paths(
             for role in range(2):
                 snrs *= peak_gain(tables, link.codebooks[role], at_end(batch, role))
         snr, weakest = pick(snrs, path % LANES), 0
+        if snr < least:
+            continue
         for place in range(len(listed)):
             weakest = place if listed[place].level < listed[weakest].level else weakest
         row, given, level = listed[weakest], link.paths[path, frame], _level(snr, link)
         if level <= row.level:
+            least = snr
             continue
         row.level, row.kind = level, link.kinds[path] % 8
         row.length_m = int(min(given.delay_s * LIGHT_MPS + 0.5, 30_000.0))

@@ -15,6 +15,7 @@ from netsim.core.timebase import CHUNK_FRAMES, CHUNK_KNOTS, FRAME_SLOTS
 from netsim.world.arrivals import fill_arrivals, list_directions, present_knot
 from netsim.world.nodes import Nodes
 
+_PATHS_TYPES = [it.dtype for it in Paths.empty(0, 0, 0)]  # which a plug-in's may differ from
 _PART_SAMPLES = 4096  # channels times knots, of which the paths stay in the processor's cache
 
 CHANNEL = np.dtype(
@@ -97,7 +98,8 @@ class ChannelTable:
             pairs = AntennaPairs(names, antennas, places, places_m)
             count = _list_antenna_pairs(pairs, channels, own, scene, nodes.table, nodes.panels)
             pairs = AntennaPairs(names[:count], antennas[:count], places[:count], places_m[:count])
-            yield part, channels, pairs, self._provider.paths(scene, pairs, knots)
+            paths = self._provider.paths(scene, pairs, knots)
+            yield part, channels, pairs, Paths(*map(np.ascontiguousarray, paths, _PATHS_TYPES))
 
     def add(self, bodies: Array, knots: Array) -> Array:
         """The ids of new channels between such bodies."""
@@ -192,6 +194,7 @@ def _follow(places_m: Array, poses: Array, at_m: Array) -> None:
         places_m[knot, 2] = at_m[2]
 
 
+@pinned
 @kernel
 def _allot(channels: Array, sample: int, offsets: Array, knots: int) -> int:
     """Give channels the samples from one on. Returns the first that is still free."""
@@ -202,6 +205,7 @@ def _allot(channels: Array, sample: int, offsets: Array, knots: int) -> int:
     return sample
 
 
+@pinned
 @kernel
 def _project(
     out: Channels,

@@ -7,7 +7,7 @@ from collections import defaultdict
 import numpy as np
 
 from netsim.channel.scene import Scene
-from netsim.core.compiled import Array, Record, kernel
+from netsim.core.compiled import Array, Record, kernel, pinned
 from netsim.core.streams import Stream, generator
 from netsim.core.timebase import CHUNK_FRAMES, CHUNK_SLOTS, FRAME_SLOTS, SLOT_S
 from netsim.scenario.settings import Scenario
@@ -134,7 +134,7 @@ class LinkMaker(ABC):
         if self._radio.channel_choice == "random":
             return int(self._rng.integers(count))
         nearest_m2 = np.full(count, np.inf)
-        _nearest_users(nearest_m2, self._pairs, poses, bodies)
+        _nearest_users(nearest_m2, self._pairs, scene, bodies)
         return int(nearest_m2.argmax())
 
 
@@ -153,11 +153,18 @@ class Users(LinkMaker):
                 self._form(unused.pop(), span, scene.tracks[bodies], bodies, 0, 0, apart_m.min())
 
 
+@pinned
 @kernel
-def _nearest_users(nearest_m2: Array, pairs: Array, poses: Array, bodies: Array) -> None:
+def _nearest_users(nearest_m2: Array, pairs: Array, scene: Scene, bodies: Array) -> None:
+    """By frequency. Most pairs are too far along the scene for their poses to be needed."""
+    poses, along_m = scene.poses[0], scene.along_m
+    reach_m = abs(along_m[bodies[0]] - along_m[bodies[1]]) + scene.reach_m
     for pair in pairs:
-        if pair.link >= 0 and pair.frequency < len(nearest_m2):
-            for ends in range(4):
-                a, b = poses[pair.body[ends // 2]], poses[bodies[ends % 2]]
-                gap_m2 = (a.x_m - b.x_m) ** 2 + (a.y_m - b.y_m) ** 2
+        if pair.link < 0 or pair.frequency >= len(nearest_m2):
+            continue
+        for body in pair.body:
+            least_m = max(abs(along_m[body] - along_m[bodies[0]]) - reach_m, 0.0)
+            for own in bodies[: 2 * (least_m * least_m < nearest_m2[pair.frequency])]:
+                gap_m2 = (poses[body].x_m - poses[own].x_m) ** 2
+                gap_m2 += (poses[body].y_m - poses[own].y_m) ** 2
                 nearest_m2[pair.frequency] = min(nearest_m2[pair.frequency], gap_m2)
