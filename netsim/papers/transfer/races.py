@@ -1,19 +1,13 @@
-"""The measurements of the transfer study: models for donors, and races to a good reward."""
+"""Races to a good reward, between learning from scratch and learning from each donor's model."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from netsim.learning.policies.dqn_settings import PRESETS, frugal_schedules
 from netsim.learning.policies.q_network import QNetwork
 from netsim.learning.training.dqn import Check, check_macs, greedy_lap, learn
-from netsim.transfer.adapting import (
-    GOOD_ENOUGH,
-    blank_network,
-    borrowed_network,
-    score,
-    train_fully,
-)
+from netsim.transfer.adapting import GOOD_ENOUGH, blank_network, borrowed_network, train_fully
 from netsim.transfer.sites import TransferSite
 
 SCRATCH = "scratch"
@@ -42,7 +36,6 @@ class Race(NamedTuple):
     steps: int
     cpu_s: float
     reached: bool
-    first_score: float  # before any learning
     checks: list[Check]
 
 
@@ -68,12 +61,27 @@ def races(
     networks |= {name: borrowed_network(it, learners.fine_tuning) for name, it in donors.items()}
     enough, found = GOOD_ENOUGH * best, {}
     for name, network in networks.items():
-        first_score = score(network, site)
         checks = learn(
             network, site.training, learners.steps, site.seed, math.inf if whole else enough
         )
         last = next((it for it in checks if it.reward >= enough), checks[-1])
         paid = 2 if name != SCRATCH and last.steps else 1
         macs = last.macs + paid * check_macs(network, site.training)
-        found[name] = Race(macs, last.steps, last.cpu_s, last.reward >= enough, first_score, checks)
+        found[name] = Race(macs, last.steps, last.cpu_s, last.reward >= enough, checks)
     return found
+
+
+class RaceSetup(NamedTuple):
+    site: TransferSite
+    best: float | None  # the reward to aim at, if it is known already
+    donors: dict[str, QNetwork]
+    whole: bool = False
+
+
+def run_races(
+    learners: Learners, setup: RaceSetup, advance: Callable[[float], None]
+) -> tuple[float, dict[str, Race]]:
+    best = best_reward(setup.site, learners.steps) if setup.best is None else setup.best
+    found = races(setup.site, best, setup.donors, learners, setup.whole)
+    advance(1)
+    return best, found
