@@ -69,7 +69,7 @@ class SlotLog(NamedTuple):
     def part(self, indices: Array, first_slot: int, slots: int) -> Self:
         """The same log, for some indices and a span of its slots."""
         span = slice(first_slot - self.first_slot, first_slot - self.first_slot + slots)
-        parts = (values[..., span][indices] for values in self[4:])
+        parts = (values[..., span].take(indices, axis=0) for values in self[4:])
         return type(self)(first_slot, self.threshold_lin, self.data_lin, self.link[indices], *parts)
 
 

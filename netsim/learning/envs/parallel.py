@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 from gymnasium import Space
-from gymnasium.vector.utils import create_empty_array
 from pettingzoo import ParallelEnv
 
 from netsim.core.errors import InputError
@@ -53,7 +52,7 @@ class ParallelBeamEnv(ParallelEnv):  # type: ignore[misc]
     def step(self, actions: ByAgent) -> tuple[ByAgent, ByAgent, ByAgent, ByAgent, ByAgent]:
         if not self.agents:
             raise InputError("call reset first")
-        batch: Any = create_empty_array(self._env.single_action_space, self._env.num_envs)
+        batch = np.zeros((self._env.num_envs, *(self._env.single_action_space.shape or ())))
         for agent, row in self._rows.items():
             if self._active[row]:
                 if agent not in actions:

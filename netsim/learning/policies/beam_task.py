@@ -1,5 +1,6 @@
 """The V2V paper's observations, actions and rewards, and our variations on them."""
 
+import math
 from typing import get_args
 
 import numpy as np
@@ -9,7 +10,7 @@ from netsim.antenna.codebook import DATA_LEVELS, STEEP
 from netsim.antenna.designs import multilevel_codebook
 from netsim.controllers.interface import KEEP, Decision, Setup
 from netsim.controllers.observation import Observation
-from netsim.core.compiled import Array
+from netsim.core.compiled import Array, kernel
 from netsim.core.errors import InputError
 from netsim.core.motion import ECHO, OWN, PARTNER, SENSED
 from netsim.learning.policies.layout import (
@@ -64,17 +65,24 @@ class BeamTask(Task):
             self._level[index, : len(codebook)] = np.where(level, level, DATA_LEVELS[-1])
         self._codebooks, self._papers = setup.codebooks, multilevel_codebook(setup.radio.columns)
         self._has_rear = np.nanmin(np.cos(self._azimuth_rad), axis=1) < 0
+        # A codeword that is chosen by its number is never swapped for a steep one.
+        steep = (it.level is not None and STEEP in it.level for it in setup.codebooks)
+        self._flat = [it and self._does == "codeword" for it in steep]
         self._earned = np.zeros((setup.rows, 2))  # since the link formed: bits, and slots
 
     def observe(self, seen: Observation) -> Array:
-        columns = self._bearing(seen) if self._sees == "bearing" else self._positions(seen)
-        features = np.array(columns, np.float32).T
+        if self._sees == "bearing":
+            features = np.empty((len(seen), FEATURES), np.float32)
+            known = (seen.table, seen.fixes, seen.bearing_rad, seen.distance_m)
+            _describe_bearings(features, known, self._azimuth_rad, self._level)
+        else:
+            features = np.array(self._positions(seen), np.float32).T
         return np.where(np.isnan(features), np.float32(0), features.clip(-_LIMIT, _LIMIT))
 
     def act(self, seen: Observation, actions: Array) -> Decision:
         # The paper has one panel. Ours is the one that faces the partner.
-        has_rear = self._has_rear[seen.codebook]
-        rear = (abs(seen.bearing_rad) > np.pi / 2) & has_rear
+        has_rear, bearing_rad = self._has_rear[seen.codebook], seen.bearing_rad
+        rear = (abs(bearing_rad) > np.pi / 2) & has_rear
         if self._does == "codeword":
             if actions.min(initial=0) < 0 or actions.max(initial=0) >= PANEL_CODEWORDS:
                 raise InputError(f"an action must be from 0 to {PANEL_CODEWORDS - 1}")
@@ -85,22 +93,15 @@ class BeamTask(Task):
         else:
             width, direction = actions.clip(-1, 1).T
             if self._does == "offset":
-                azimuth_rad = seen.bearing_rad + MAX_OFFSET_RAD * direction
+                azimuth_rad = bearing_rad + MAX_OFFSET_RAD * direction
             else:
                 azimuth_rad = np.pi * rear + np.pi / 2 * 0.9999 * direction
             if not has_rear.all():
                 azimuth_rad = np.where(has_rear, azimuth_rad, azimuth_rad.clip(-1.57, 1.57))
             place = np.minimum((width + 1) * len(DATA_LEVELS) / 2, len(DATA_LEVELS) - 1).astype(int)
-        beam = np.empty(len(seen), int)
-        for index, codebook in enumerate(self._codebooks):
-            rows = seen.codebook == index
-            by_number = (
-                self._does == "codeword" and codebook.level is not None and STEEP in codebook.level
-            )
-            elevation_rad = None if by_number else seen.elevation_rad[rows]
-            beams = [codebook.toward(azimuth_rad[rows], it, elevation_rad) for it in DATA_LEVELS]
-            beam[rows] = place[rows].choose(beams)
-        return Decision(np.where(np.isnan(seen.bearing_rad), KEEP, beam))
+        return Decision(
+            np.where(np.isnan(bearing_rad), KEEP, self._beams(seen, azimuth_rad, place))
+        )
 
     def reward(self, seen: Observation, frame: SlotLog) -> Array:
         bits = np.asarray(super().reward(seen, frame))
@@ -113,25 +114,16 @@ class BeamTask(Task):
         self._earned[seen.row] = earned + np.column_stack([bits, alive.mean(axis=1)])
         return bits - earned[:, 0] / np.maximum(earned[:, 1], 1e-9) * failures
 
-    def _bearing(self, seen: Observation) -> list[Array]:
-        """Where the partner seems to be, and how the last beam fared."""
-        bearing_rad, distance_m = seen.bearing_rad, seen.distance_m
-        own, partner = seen.own, seen.partner
-        azimuth_rad = _wrapped(bearing_rad, np.pi)  # on the panel that faces the partner
-        return [
-            np.log(np.maximum(distance_m, 1) / 100),
-            azimuth_rad * (2 / np.pi),
-            np.arcsinh(azimuth_rad * 30) / 2,
-            distance_m * np.sin(bearing_rad) / 10,
-            np.sign(np.cos(bearing_rad)),
-            np.arcsinh(_wrapped(partner.heading_rad - own.heading_rad) * 30),
-            (partner.speed_mps - own.speed_mps) / 5,
-            seen.tracking,
-            seen.sinr_db / 20,
-            seen.partner_sinr_db / 20,
-            (self._level[seen.codebook, seen.beam] - 4.5) / 1.5,
-            np.arcsinh(_wrapped(self._azimuth_rad[seen.codebook, seen.beam] - bearing_rad) * 30),
-        ]
+    def _beams(self, seen: Observation, azimuth_rad: Array, place: Array) -> Array:
+        """Each row's codeword toward an azimuth, at a place in DATA_LEVELS."""
+        beam, elevation_rad = np.empty(len(seen), int), seen.elevation_rad
+        groups = seen.codebook * len(DATA_LEVELS) + place
+        for group in set(groups.tolist()):
+            (index, own_place), rows = divmod(group, len(DATA_LEVELS)), groups == group
+            up_rad = None if self._flat[index] else elevation_rad[rows]
+            level = DATA_LEVELS[own_place]
+            beam[rows] = self._codebooks[index].toward(azimuth_rad[rows], level, up_rad)
+        return beam
 
     def _positions(self, seen: Observation) -> list[Array]:
         """Eq. 14 or eq. 16: four positions, or differences of them, each with a speed."""
@@ -151,5 +143,36 @@ class BeamTask(Task):
         return [part[source] for source in range(4) for part in (x, y, speed)]
 
 
-def _wrapped(angle_rad: Array, period_rad: float = 2 * np.pi) -> Array:
+@kernel
+def _describe_bearings(
+    features: Array, known: tuple[Array, ...], azimuths_rad: Array, levels: Array
+) -> None:
+    """Where the partner seems to be, and how the last beam fared."""
+    table, fixes, bearings_rad, distances_m = known
+    for row in range(len(table)):
+        seen, own, partner, feature = (
+            table[row],
+            fixes[row, OWN],
+            fixes[row, PARTNER],
+            features[row],
+        )
+        bearing_rad, distance_m = bearings_rad[row], distances_m[row]
+        azimuth_rad = _wrapped(bearing_rad, math.pi)  # on the panel that faces the partner
+        off_beam_rad = azimuths_rad[seen.codebook, seen.beam] - bearing_rad
+        feature[0] = math.log(np.maximum(distance_m, 1) / 100)
+        feature[1] = azimuth_rad * (2 / math.pi)
+        feature[2] = math.asinh(azimuth_rad * 30) / 2
+        feature[3] = distance_m * math.sin(bearing_rad) / 10
+        feature[4] = np.sign(math.cos(bearing_rad))
+        feature[5] = math.asinh(_wrapped(partner.heading_rad - own.heading_rad, math.tau) * 30)
+        feature[6] = (partner.speed_mps - own.speed_mps) / 5
+        feature[7] = seen.tracking
+        feature[8] = seen.sinr_db / 20
+        feature[9] = seen.partner_sinr_db / 20
+        feature[10] = (levels[seen.codebook, seen.beam] - 4.5) / 1.5
+        feature[11] = math.asinh(_wrapped(off_beam_rad, math.tau) * 30)
+
+
+@kernel
+def _wrapped(angle_rad: float, period_rad: float) -> float:
     return (angle_rad + period_rad / 2) % period_rad - period_rad / 2

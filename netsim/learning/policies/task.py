@@ -120,4 +120,7 @@ def batch_of(space: "Space[Any]", values: ArrayLike, rows: int, name: str) -> Ar
     if given.dtype.kind == "f" and not (abs(given) <= _LARGEST).all():
         cure = "np.nan_to_num(values, neginf=-200) replaces them"
         raise DecisionError(f"the {name} hold NaN or infinity; {cure}")
-    return given.astype(space.dtype, copy=False)
+    typed = given.astype(space.dtype, copy=False)
+    if given.dtype.kind == "f" and typed.dtype.kind != "f" and (wrong := typed != given).any():
+        raise DecisionError(f"the {name} hold {given[wrong][0]:g}; the space needs whole numbers")
+    return typed
