@@ -98,7 +98,7 @@ from .reports.figures import link_figure as link_figure
 from .reports.figures import reception_figure as reception_figure
 from .reports.figures import sinr_figure as sinr_figure
 from .reports.figures import sweep_figure as sweep_figure
-from .reports.tables import summary_table as summary_table
+from .reports.terminal import summary_table as summary_table
 from .reports.transfer_figures import map_figure as map_figure
 from .reports.transfer_figures import sequence_figure as sequence_figure
 from .scenario.loading import load_scenario as load_scenario

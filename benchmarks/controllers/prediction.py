@@ -13,7 +13,7 @@ from benchmarks.controllers.printing import row
 from netsim.antenna.beam_sets import BeamSets
 from netsim.controllers.registry import find_recipe
 from netsim.records.statistics import estimate, paired_difference
-from netsim.reports.cells import Column, cell, column_of
+from netsim.reports.columns import Column, column_of, estimate_text
 
 FIRST_SEED, SEEDS = 101, 10
 # In place of `bench-street`'s one cell with four panels, so that `bench-urban`'s models fit.
@@ -45,8 +45,11 @@ def show(label, runs, baseline):
     gain = paired_difference(values(PACKETS), values(PACKETS, baseline))
     row(
         label,
-        *(cell(estimate(values(it)), column_of(it)) for it in (*METRICS, "beam_loss_db", PACKETS)),
-        cell(gain, Column("", "", 100, 2), signed=True),
+        *(
+            estimate_text(estimate(values(it)), column_of(it))
+            for it in (*METRICS, "beam_loss_db", PACKETS)
+        ),
+        estimate_text(gain, Column("", "", 100, 2), signed=True),
     )
 
 
@@ -110,9 +113,10 @@ def temporal(place):
             } | {it: [run[it] for run in metrics] for it in (METRICS[-1], PACKETS) if not column}
     for label, own in found.items():
         cells = [
-            f"{cell(estimate(values), column_of(it))} "
-            f"({cell(paired_difference(values, found['hold'][it]), column_of(it), signed=True)})"
+            f"{estimate_text(estimate(values), column_of(it))} "
+            f"({estimate_text(lead, column_of(it), signed=True)})"
             for it, values in own.items()
+            for lead in [paired_difference(values, found["hold"][it])]
         ]
         row(place, label, *cells)
 

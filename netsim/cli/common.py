@@ -27,6 +27,7 @@ Out = Annotated[
     typer.Option(metavar="DIR", help="The folder for results; a new one in runs/ by default."),
 ]
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace results in that folder.")]
+Anew = Annotated[bool, typer.Option("--overwrite", help="Start anew in DIR.")]
 Watts = Annotated[float, typer.Option(metavar="W", help="Of one core, to estimate energy.")]
 Preset = Annotated[str, typer.Option(metavar="NAME", help="default, or paper.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON, and nothing else.")]

@@ -61,7 +61,7 @@ def _check_scenario(
     name: str, overrides: dict[str, Any], figure: Path | None, overwrite: bool, as_json: bool
 ) -> None:
     from netsim.experiments import inspecting, saving
-    from netsim.reports.maps import description
+    from netsim.reports.terminal import scenario_description
 
     with ExitStack() as stack:
         if figure is None:
@@ -73,7 +73,7 @@ def _check_scenario(
         draw = stack.enter_context(saving.figure_file(figure, overwrite))
         with redirect_stdout(sys.stderr):
             found = inspecting.check_scenario(name, overrides)
-        show(found.summary, description(found.summary), as_json)
+        show(found.summary, scenario_description(found.summary), as_json)
         draw(found.figure())
     tell(f"The map is in {figure}", as_json)
 

@@ -10,6 +10,7 @@ import typer
 
 from netsim.cli.common import (
     RUNS,
+    Anew,
     Jobs,
     Json,
     Options,
@@ -93,7 +94,7 @@ def train(
     assignments: Set = None,
     device: Annotated[str, typer.Option(metavar="NAME", help="cpu, cuda or cuda:N.")] = "cpu",
     seeds: Annotated[int, typer.Option(metavar="N", help="Unseen seeds to evaluate on.")] = 3,
-    overwrite: Annotated[bool, typer.Option("--overwrite", help="Start anew in DIR.")] = False,
+    overwrite: Anew = False,
     as_json: Json = False,
 ) -> None:
     """Train an agent. For ippo and itd3, the same command again resumes it."""
@@ -129,7 +130,7 @@ def dataset(
 ) -> None:
     """Write inputs and labels for beam prediction, split by seed."""
     from netsim.experiments import datasets, saving
-    from netsim.reports.tables import dataset_table
+    from netsim.reports.terminal import dataset_table
     from netsim.scenario.loading import load_scenario, parse_overrides
 
     loaded = load_scenario(scenario, parse_overrides(assignments or []))
@@ -165,7 +166,7 @@ def replay(
     from netsim.controllers.registry import MEASURED
     from netsim.experiments import replaying, saving
     from netsim.io.output import claimed
-    from netsim.reports.tables import replay_table
+    from netsim.reports.terminal import replay_table
     from netsim.scenario.loading import parse_overrides
 
     with claimed(out, saving.FILES, overwrite) if out else nullcontext() as output:
@@ -225,6 +226,6 @@ def _simulate(
 
 
 def _show(results: "Results", as_json: bool) -> None:
-    from netsim.reports.tables import summary_table
+    from netsim.reports.terminal import summary_table
 
     show(results.summary, summary_table(results), as_json)

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 app = command_group("Keep a library of sites, and transfer models between them.")
 
-Shelf = Annotated[Path, typer.Argument(help="The library's folder.", metavar="LIBRARY")]
+LibraryFolder = Annotated[Path, typer.Argument(help="The library's folder.", metavar="LIBRARY")]
 Name = Annotated[str, typer.Argument(help="The new site's.", metavar="NAME")]
 Source = Annotated[
     str, typer.Argument(help="A scenario, or a point cloud's file.", metavar="SOURCE")
@@ -44,7 +44,7 @@ Figure = Annotated[Path | None, typer.Option(metavar="FILE", help="Draw it, as .
 
 @app.command()
 def add(
-    library: Shelf,
+    library: LibraryFolder,
     name: Name,
     source: Source,
     cell: Cell = None,
@@ -75,7 +75,7 @@ def add(
 
 @app.command()
 def adapt(
-    library: Shelf,
+    library: LibraryFolder,
     name: Name,
     source: Source,
     cell: Cell = None,
@@ -102,7 +102,7 @@ def adapt(
 
 
 @app.command("list")
-def list_(library: Shelf, watts: Watts = WATTS, as_json: Json = False) -> None:
+def list_(library: LibraryFolder, watts: Watts = WATTS, as_json: Json = False) -> None:
     """Show the sites, with their scores, costs and lineage."""
     from netsim.experiments.sites import list_sites
     from netsim.reports.transfer_tables import sites_table
@@ -113,7 +113,7 @@ def list_(library: Shelf, watts: Watts = WATTS, as_json: Json = False) -> None:
 
 @app.command()
 def match(
-    library: Shelf,
+    library: LibraryFolder,
     source: Source,
     cell: Cell = None,
     vehicle: Vehicle = None,
@@ -137,12 +137,15 @@ def match(
 
 @app.command("map")
 def map_(
-    library: Shelf, figure: Figure = None, overwrite: Overwrite = False, as_json: Json = False
+    library: LibraryFolder,
+    figure: Figure = None,
+    overwrite: Overwrite = False,
+    as_json: Json = False,
 ) -> None:
     """Lay the sites out so that similar ones are near each other."""
     from netsim.experiments.saving import save_figure
     from netsim.experiments.sites import map_sites
-    from netsim.reports.tables import plain_table
+    from netsim.reports.terminal import plain_table
     from netsim.reports.transfer_figures import map_figure
 
     places = map_sites(library)
@@ -154,7 +157,7 @@ def map_(
 
 @app.command()
 def share(
-    library: Shelf,
+    library: LibraryFolder,
     source: Source,
     cell: Cell = None,
     vehicle: Vehicle = None,

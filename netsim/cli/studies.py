@@ -10,6 +10,7 @@ import typer
 
 from netsim.cli.common import (
     RUNS,
+    Anew,
     Jobs,
     Json,
     Out,
@@ -27,7 +28,6 @@ app = command_group("")
 reproduce = command_group("Redraw a paper's figures, and set its numbers beside ours.")
 
 Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")]
-Anew = Annotated[bool, typer.Option("--overwrite", help="Start anew in DIR.")]
 
 _SHOWN_FAILURES = 3
 
@@ -45,7 +45,7 @@ def sweep(
 ) -> None:
     """Run a grid of scenarios, controllers and seeds. The same command again takes it up."""
     from netsim.experiments.sweeps import sweeping
-    from netsim.reports.tables import study_table
+    from netsim.reports.terminal import study_table
 
     out = out or RUNS / study.stem
     with redirect_stdout(sys.stderr):  # controllers may print

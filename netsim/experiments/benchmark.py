@@ -6,7 +6,7 @@ from pathlib import Path
 
 from netsim.core.errors import InputError
 from netsim.core.folders import expand_home
-from netsim.experiments.comparing import listed
+from netsim.experiments.arguments import listed
 from netsim.experiments.saving import FILES
 from netsim.experiments.sweeps.sweeping import sweep
 from netsim.io.output import claimed

@@ -14,6 +14,7 @@ from netsim.controllers.registry import ControllerName, Recipe, find_recipe
 from netsim.core.compiled import Array
 from netsim.core.errors import ControllerError, InputError, own_traceback
 from netsim.core.plugins import running_plugins
+from netsim.core.seed_ranges import TRAINING_SEEDS
 from netsim.core.streams import Stream, generator
 from netsim.engine.driving import Driver
 from netsim.mobility.sources import load_trajectories
@@ -24,7 +25,7 @@ from netsim.world.world import World
 # Short lives, blockage and losses, so that every event happens many times.
 _HARSH = {
     "duration_s": 3,
-    "seed": 1_000_000,
+    "seed": TRAINING_SEEDS.start,
     "links.max_pairs": 12,
     "links.mean_life_s": 0.4,
     "channel.blockage": "two-state",
@@ -127,7 +128,7 @@ def check(
     if findings[-1].outcome == "passed":  # replays prove nothing of one that does not repeat
         findings.append(attempt("links come and go", lambda: _forgets(recipe, recorder)))
         findings.append(
-            attempt("no use of other vehicles' rows", lambda: _minds_own(recipe, recorder))
+            attempt("no use of other vehicles' rows", lambda: _ignores_others(recipe, recorder))
         )
     return [*findings, attempt("runs without positions", blind, "warning")]
 
@@ -158,7 +159,7 @@ def _forgets(recipe: Recipe, recorder: _Recorder) -> str | None:
     return None
 
 
-def _minds_own(recipe: Recipe, recorder: _Recorder) -> str | None:
+def _ignores_others(recipe: Recipe, recorder: _Recorder) -> str | None:
     """A vehicle must be decided the same whatever the others measure."""
     rng = np.random.default_rng(0)
     half = rng.random(1 + max(int(seen.node.max()) for seen in recorder.seen)) < 0.5
@@ -217,12 +218,16 @@ def _first_change(
 
 
 def _by_row(decision: Decision, rows: int) -> Answer:
-    beams = [KEEP] * rows if decision.beam is None else np.asarray(decision.beam).tolist()
+    beams, cells = (
+        [KEEP] * rows if it is None else np.asarray(it).tolist()
+        for it in (decision.beam, decision.cell)
+    )
     probes = [[]] * rows if decision.probes is None else np.asarray(decision.probes).tolist()
     asks = [(procedure, np.asarray(mask)) for procedure, mask in decision.start.items()]
     return [
         (
             beams[row],
+            cells[row],
             [it for it in probes[row] if it >= 0],
             {repr(it) for it, mask in asks if mask[row]},
         )

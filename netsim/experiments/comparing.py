@@ -1,39 +1,30 @@
 """`run` and `compare`."""
 
 import logging
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
 from functools import cache, partial
-from numbers import Integral
 from pathlib import Path
 from typing import Any
 
 from netsim.controllers.registry import (
     ControllerName,
-    Recipe,
-    find_recipe,
-    label_of,
-    refuse_idle_tables,
-    scenario_recipes,
 )
-from netsim.core.errors import InputError
 from netsim.core.folders import expand_home
 from netsim.core.plugins import running_plugins
+from netsim.experiments.arguments import check_counts, chosen_recipes, listed
 from netsim.experiments.inputs import Inputs, files_read
 from netsim.experiments.own_metrics import MetricName, OwnMetrics
 from netsim.experiments.saving import FILES, save
 from netsim.experiments.seeds import Process, SeedRun, run_seed
 from netsim.experiments.workers import Advance, run_tasks
-from netsim.io.output import claimed, spare
-from netsim.learning.policies.models import StoredModel
+from netsim.io.output import claimed, protect_inputs
 from netsim.mobility.sources import load_trajectories, require_files
 from netsim.records.recordings import Recordings
 from netsim.records.results import Results, Run
 from netsim.scenario.loading import DEFAULT, load_scenario
-from netsim.scenario.settings import MAX_SEED, Scenario
-
-MAX_SEEDS = 100_000
+from netsim.scenario.settings import Scenario
 
 _log = logging.getLogger("netsim")
 
@@ -79,7 +70,7 @@ def compare(
     recordings = Recordings(listed(record))
     require_files(scenario)
     with nullcontext() if out is None else claimed(expand_home(out), FILES, overwrite):
-        spare(files_read(scenario, recipes))
+        protect_inputs(files_read(scenario, recipes))
         first = SeedRun(
             scenario, scenario.seed, recipes, metrics, True, processes, recordings.folders
         )
@@ -139,45 +130,3 @@ def _balanced(tasks: list[SeedRun], jobs: int) -> list[SeedRun]:
         for task in tasks[-last:]
         for first in range(0, count, size)
     ]
-
-
-def check_counts(scenario: Scenario, seeds: int, jobs: int) -> None:
-    most = min(MAX_SEEDS, MAX_SEED - scenario.seed + 1)
-    if not (isinstance(seeds, Integral) and 1 <= int(seeds) <= most):
-        raise InputError(f"seeds is a count from 1 to {most:,}, not {seeds!r}")
-    if not (isinstance(jobs, Integral) and int(jobs) >= 1):
-        raise InputError(f"jobs is a count from 1 up, not {jobs!r}")
-
-
-def listed(names: Sequence[Any]) -> list[Any]:
-    """A list, also from words with commas between them."""
-    if isinstance(names, str):
-        names = [name.strip() for name in names.split(",") if name.strip()]
-    return list(dict.fromkeys(names))
-
-
-def chosen_recipes(
-    scenario: Scenario, names: Sequence[ControllerName] | None, baseline: ControllerName | None
-) -> tuple[list[Recipe], str | None]:
-    if names is None:
-        recipes = scenario_recipes(scenario)
-    else:
-        recipes = [find_recipe(name, scenario) for name in listed(names)]
-    if not recipes:
-        raise InputError("name at least one controller; `netsim list` shows them")
-    labels = [recipe.label for recipe in recipes]
-    if baseline is not None and label_of(baseline) not in labels:
-        recipes.insert(0, find_recipe(baseline, scenario))
-    refuse_idle_tables(recipes, scenario)
-    for recipe in recipes:
-        if labels.count(recipe.label) > 1:
-            raise InputError(f"two controllers are named '{recipe.label}'; rename one")
-        if not isinstance(recipe.use, StoredModel):  # which was checked as it was read
-            recipe.make()  # bad parameters show now, not after the traffic is made
-    if baseline is not None:
-        return recipes, label_of(baseline)
-    return recipes, default_baseline(labels)
-
-
-def default_baseline(labels: Container[str]) -> str | None:
-    return next((it for it in ("exhaustive", "full-sweep") if it in labels), None)

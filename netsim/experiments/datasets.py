@@ -16,10 +16,11 @@ from netsim.core.compiled import Array
 from netsim.core.errors import InputError
 from netsim.core.folders import expand_home
 from netsim.core.plugins import running_plugins
-from netsim.experiments.comparing import MAX_SEEDS, check_counts
+from netsim.core.seed_ranges import MAX_SEEDS, TRAINING_SEEDS, VALIDATION_SEED
+from netsim.experiments.arguments import check_counts
 from netsim.experiments.inputs import files_read
 from netsim.experiments.workers import Advance, run_tasks
-from netsim.io.output import claimed, spare
+from netsim.io.output import claimed, protect_inputs
 from netsim.learning.training.windows import Samples, Windows, gather_windows
 from netsim.mobility.sources import load_trajectories, require_files
 from netsim.mobility.trajectories import Trajectories
@@ -31,7 +32,6 @@ from netsim.world.world import World
 FORMAT = 1
 SPLITS = ("train", "validation", "test")
 FILES = ("dataset.json", *(f"{it}.safetensors" for it in SPLITS))
-SEED_OFFSET = 1_000_000  # past all that `compare` can reach from the scenario's seed
 MAX_BYTES = 4_000_000_000
 _HELD_OUT = 0.15  # for validation, and again for the test
 
@@ -78,8 +78,9 @@ def dataset(
     _check_size(scenario, sets, seeds, jobs)
     require_files(scenario)
     with nullcontext() if out is None else claimed(expand_home(out), FILES, overwrite) as output:
-        spare(files_read(scenario))
-        numbers = range(scenario.seed + SEED_OFFSET, scenario.seed + SEED_OFFSET + seeds)
+        protect_inputs(files_read(scenario))
+        first = scenario.seed + TRAINING_SEEDS.start
+        numbers = range(first, first + seeds)
         trace = load_trajectories(scenario) if scenario.mobility.trace else None
         found = run_tasks(partial(_gather, scenario, trace), numbers, jobs, progress)
         made = _split(scenario, sets, dict(zip(numbers, found, strict=True)))
@@ -92,7 +93,7 @@ def _check_size(scenario: Scenario, sets: BeamSets, seeds: int, jobs: int) -> No
     check_counts(scenario, seeds, jobs)
     if seeds < len(SPLITS):
         raise InputError(f"a dataset needs a seed for each of its three splits, not {seeds} in all")
-    if scenario.seed > (most := MAX_SEED - 2 * SEED_OFFSET - MAX_SEEDS):
+    if scenario.seed > (most := MAX_SEED - VALIDATION_SEED - MAX_SEEDS):
         raise InputError(f"for a dataset, the scenario's seed is at most {most:,}")
     keys = scenario.prediction
     each_ms = keys.period_ms * keys.instants

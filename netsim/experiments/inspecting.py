@@ -12,7 +12,7 @@ from netsim.antenna.equipment import Equipped, cell_codebook
 from netsim.channel.walls import Buildings
 from netsim.core.plugins import running_plugins
 from netsim.core.timebase import CHUNK_SLOTS
-from netsim.experiments.comparing import chosen_recipes
+from netsim.experiments.arguments import chosen_recipes
 from netsim.experiments.own_metrics import OwnMetrics
 from netsim.mobility.sources import load_trajectories
 from netsim.mobility.trajectories import Trajectories

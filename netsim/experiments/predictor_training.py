@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from netsim.core.errors import InputError
+from netsim.core.seed_ranges import VALIDATION_SEED
 from netsim.experiments.comparing import compare
-from netsim.experiments.datasets import SEED_OFFSET, dataset
+from netsim.experiments.datasets import dataset
 from netsim.experiments.progress import progress_bar
 from netsim.experiments.training_folder import EVALUATION, training_folder
 from netsim.io.stored import checked
@@ -25,17 +25,14 @@ PREDICTOR_STEPS = 10_000
 def train_predictor(
     scenario: Scenario,
     folder: Path,
-    how: tuple[str, Mapping[str, Any], str],
+    options: Mapping[str, Any],
+    *,
     steps: int,
     command: Callable[[int], str],
     seeds: int,
     overwrite: bool,
     progress: bool,
 ) -> Results:
-    """`how` is the preset, the options and the device."""
-    preset, options, device = how
-    if (preset, device) != ("default", "cpu"):
-        raise InputError("predictor has only the default preset, and trains on the cpu alone")
     settings = checked(PredictorSettings, options, "predictor")
     baselines = ["full-sweep", "hold" if scenario.prediction.horizon_ms else "best-of-b"]
     with training_folder(folder, scenario, overwrite, resumes=False) as clear:
@@ -58,7 +55,7 @@ def train_predictor(
             scenario,
             [*baselines, f"./{folder}" if str(folder) in baselines else folder],
             baseline=baselines[0],
-            overrides={"seed": scenario.seed + 2 * SEED_OFFSET},
+            overrides={"seed": scenario.seed + VALIDATION_SEED},
             seeds=seeds,
             out=folder / EVALUATION,
             progress=progress,

@@ -26,9 +26,9 @@ from netsim.core.folders import expand_home
 from netsim.core.plugins import running_plugins
 from netsim.core.streams import Stream, generator
 from netsim.engine.driving import cause_of
-from netsim.experiments.comparing import default_baseline, listed
+from netsim.experiments.arguments import default_baseline, listed
 from netsim.experiments.inputs import files_read
-from netsim.io.output import spare
+from netsim.io.output import protect_inputs
 from netsim.learning.policies.models import StoredModel
 from netsim.measured.reading import read_measurements
 from netsim.measured.running import Replay
@@ -78,8 +78,8 @@ def replay(
     if not recipes:
         raise InputError("name at least one controller")
     refuse_idle_tables(list(recipes.values()), scenario)
-    spare(files_read(scenario, recipes.values()))
-    spare([] if isinstance(source, Measurements) else [expand_home(source)])
+    protect_inputs(files_read(scenario, recipes.values()))
+    protect_inputs([] if isinstance(source, Measurements) else [expand_home(source)])
     measured = source if isinstance(source, Measurements) else read_measurements(source)
     if (drives := len(set(measured.drive.tolist()))) < FOLDS:
         raise InputError(f"{source}: five folds need five drives, and there are {drives}")
@@ -133,9 +133,9 @@ def _score(
     beams, rng = measured.rsrp_dbm.shape[1], generator(seed, Stream.CONTROLLER)
     drive = np.unique(measured.drive, return_inverse=True)[1]
     fold = generator(seed, Stream.FOLDS).permutation(drive.max() + 1)[drive] % FOLDS
-    book = Codebook.from_weights(np.ones((beams, 1)))  # its patterns are unknown
+    codebook = Codebook.from_weights(np.ones((beams, 1)))  # its patterns are unknown
     tables = (scenario.radio, scenario.protocol, scenario.sensing, scenario.prediction)
-    setup = Setup(0, (book,), rng, np.nan, *tables)
+    setup = Setup(0, (codebook,), rng, np.nan, *tables)
     limit, chosen, sent = beams if recipe.use is EveryBeam else probes, np.empty(len(fold), int), 0
     for index in range(FOLDS):
         samples = np.flatnonzero(fold == index)

@@ -13,7 +13,7 @@ from netsim.core.errors import InputError
 from netsim.core.folders import expand_home
 from netsim.io.atomic import replacing
 from netsim.io.locks import TakenError, locked
-from netsim.io.output import Output, claimed, spare
+from netsim.io.output import Output, claimed, protect_inputs
 from netsim.records.files import TABLES, load_results, write_results
 from netsim.records.recordings import KINDS
 from netsim.records.results import Results
@@ -57,7 +57,7 @@ def save(results: Results, folder: str | Path, *, overwrite: bool = False) -> No
         write_report(StudyResults.of(results), draft)
 
     with claimed(expand_home(folder), FILES, overwrite) as output:
-        spare(it.path for it in named_files(results.scenario))
+        protect_inputs(it.path for it in named_files(results.scenario))
         output.write(write)
 
 

@@ -25,7 +25,8 @@ from netsim.mobility.sources import load_trajectories
 from netsim.mobility.trajectories import Trajectories
 from netsim.records.recordings import Parts
 from netsim.records.results import Run
-from netsim.records.slots import SinrCounts, Watcher
+from netsim.records.sinr_counts import SinrCounts
+from netsim.records.timelines import Timelines
 from netsim.scenario.settings import Scenario
 from netsim.world.world import Chunk, World
 
@@ -76,10 +77,10 @@ class _ControllerRun:
         label = task.recipes[place].label
         self.driver = Driver(world, controller, label, clock=watch.now_s)
         simulator = self.driver.simulator
-        self._watcher, self._metrics = Watcher(), OwnMetrics(task.metrics)
+        self._timelines, self._metrics = Timelines(), OwnMetrics(task.metrics)
         self._sinr, self._frames = SinrCounts(), FrameRecorder(scene, self.driver)
         simulator.listeners += [
-            it.add for it in (self._watcher, self._metrics, self._sinr, self._frames)
+            it.add for it in (self._timelines, self._metrics, self._sinr, self._frames)
         ]
         for process in task.processes:
             simulator.env.process(process(simulator))
@@ -108,7 +109,7 @@ class _ControllerRun:
             sees_truth=bool(driver.controller.needs_truth),
             metrics=simulator.metrics() | self._metrics.values(),
             alignments=simulator.alignments,
-            timeline=self._watcher.longest(),
+            timeline=self._timelines.longest(),
             packets_by_distance=simulator.packets_by_distance,
             sinr_counts=self._sinr.counts,
             notes=simulator.world.notes,

@@ -47,15 +47,15 @@ def add_site(
     Returns:
         The site's entry, as in `list_sites`.
     """
-    shelf = Library(library, may_be_new=True)
-    shelf.require_free(name)
+    sites = Library(library, may_be_new=True)
+    sites.require_free(name)
     require_count("steps", steps)
     require_watts(watts)
     cloud, options = source.points, dqn_options(preset, options)
     if source.scenario is None:
-        return describe(name, shelf.store(name, cloud), watts)
-    outcome = train_fully(source.site, options, steps)
-    return describe(name, _store(shelf, name, source, outcome, "netsim site add"), watts)
+        return describe(name, sites.store(name, cloud), watts)
+    trained = train_fully(source.site, options, steps)
+    return describe(name, _store(sites, name, source, trained, "netsim site add"), watts)
 
 
 @running_plugins()
@@ -83,14 +83,14 @@ def adapt_site(
     Returns:
         The site's entry, as in `list_sites`.
     """
-    shelf = Library(library)
-    shelf.require_free(name)
+    sites = Library(library)
+    sites.require_free(name)
     require_count("donors", donors)
     require_count("steps", steps)
     require_watts(watts)
-    models = _fitting_models(shelf, source.site)
-    outcome = _borrow(shelf, models, source.site, _profile(source, chamfer), donors, steps)
-    return describe(name, _store(shelf, name, source, outcome, "netsim site adapt"), watts)
+    models = _fitting_models(sites, source.site)
+    trained = _borrow(sites, models, source.site, _profile(source, chamfer), donors, steps)
+    return describe(name, _store(sites, name, source, trained, "netsim site adapt"), watts)
 
 
 @running_plugins()
@@ -116,47 +116,47 @@ def share_site(
     Returns:
         Its entry, with the time to service, the bytes sent and every message.
     """
-    shelf, rules = Library(library), checked(Backhaul, backhaul or {}, "backhaul")
+    sites, rules = Library(library), checked(Backhaul, backhaul or {}, "backhaul")
     require_watts(watts)
-    models, outcomes = _fitting_models(shelf, source.site), []
+    models, trained = _fitting_models(sites, source.site), []
     new, peers = _profile(source, chamfer), []
-    for it in shelf.names():
-        cloud, view = shelf.profile(it)
+    for it in sites.names():
+        cloud, view = sites.profile(it)
         peers.append(Peer(it, cloud, len(models[it].weights) if it in models else 0, view))
 
     def work(donor: str | None) -> Work:
         lent = {donor: models[donor]} if donor else {}
-        outcomes.append(_borrow(shelf, lent, source.site, new, 1, DQN_STEPS))
-        return work_of(outcomes[0])
+        trained.append(_borrow(sites, lent, source.site, new, 1, DQN_STEPS))
+        return work_of(trained[0])
 
     exchange = share(Peer(name, new.cloud, 0, new.view), peers, work, rules, source.site.seed)
-    entry = Entry(format=1, points=len(source.points), training=outcomes[0].training)
+    entry = Entry(format=1, points=len(source.points), training=trained[0].training)
     return describe(name, entry, watts) | exchange.summary()
 
 
-def work_of(outcome: SiteModel) -> Work:
-    size_bytes = outcome.network.parameters.nbytes
-    return Work(outcome.training.how.partition(",")[0], outcome.training.cost.macs, size_bytes)
+def work_of(trained: SiteModel) -> Work:
+    size_bytes = trained.network.parameters.nbytes
+    return Work(trained.training.how.partition(",")[0], trained.training.cost.macs, size_bytes)
 
 
-def write_model(outcome: SiteModel, site: TransferSite, command: str, folder: Path) -> None:
-    network = outcome.network
+def write_model(trained: SiteModel, site: TransferSite, command: str, folder: Path) -> None:
+    network = trained.network
     StoredModel.write(
         folder,
         network.weights,
         command=command,
-        steps=outcome.training.cost.steps,
+        steps=trained.training.cost.steps,
         settings=network.settings,
         trained_for=Purpose.of(site.scenario, network.settings),
     )
 
 
 def _store(
-    shelf: Library, name: str, source: SiteSource, outcome: SiteModel, command: str
+    sites: Library, name: str, source: SiteSource, trained: SiteModel, command: str
 ) -> Entry:
-    write = partial(write_model, outcome, source.site, command)
-    view = known_view(outcome.network, source.site) if source.view else None
-    return shelf.store(name, source.points, outcome.training, write, view)
+    write = partial(write_model, trained, source.site, command)
+    view = known_view(trained.network, source.site) if source.view else None
+    return sites.store(name, source.points, trained.training, write, view)
 
 
 def _profile(source: SiteSource, chamfer: bool) -> Profile:
@@ -164,7 +164,7 @@ def _profile(source: SiteSource, chamfer: bool) -> Profile:
 
 
 def _borrow(
-    shelf: Library,
+    sites: Library,
     models: Mapping[str, StoredModel],
     site: TransferSite,
     profile: Profile,
@@ -173,11 +173,11 @@ def _borrow(
 ) -> SiteModel:
     """Adapt the best of the nearest `donors` models, and record where it came from."""
     names = list(models)
-    ranked = rank_donors(profile, [shelf.profile(it) for it in names], donors)
+    ranked = rank_donors(profile, [sites.profile(it) for it in names], donors)
     matches = {names[it.place]: it for it in ranked}
     network, training = adapt(site, {it: _network(models[it]) for it in matches}, steps)
     for donor in training.lineage:
-        theirs, match = shelf.entry(donor).training, matches[donor]
+        theirs, match = sites.entry(donor).training, matches[donor]
         training = training.model_copy(
             update={
                 "lineage": (donor, *(theirs.lineage if theirs else ())),
@@ -189,8 +189,8 @@ def _borrow(
     return SiteModel(network, training)
 
 
-def _fitting_models(shelf: Library, site: TransferSite) -> dict[str, StoredModel]:
-    folders = {name: shelf.folder / name for name in shelf.names()}
+def _fitting_models(sites: Library, site: TransferSite) -> dict[str, StoredModel]:
+    folders = {name: sites.folder / name for name in sites.names()}
     models = {
         name: StoredModel.read(it) for name, it in folders.items() if (it / MODEL_CARD).exists()
     }

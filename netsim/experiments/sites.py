@@ -98,8 +98,8 @@ class SiteSource:
 
 def list_sites(library: str | Path, watts: float = WATTS) -> list[dict[str, Any]]:
     """Each stored site's name, score, cost and donors. Energy is its CPU time at `watts`."""
-    shelf = Library(library)
-    return [describe(name, shelf.entry(name), watts) for name in shelf.names()]
+    sites = Library(library)
+    return [describe(name, sites.entry(name), watts) for name in sites.names()]
 
 
 def match_site(
@@ -117,11 +117,11 @@ def match_site(
         Each one's `name`, and its Chamfer distance as `distance_m2`. One that is ranked by its view
         also has `gap_deg`, by which its view misses that of `site`.
     """
-    shelf = Library(library)
+    sites = Library(library)
     require_count("the number of sites", count)
-    new = shelf.profile(site) if isinstance(site, str) else Profile(site.points)
-    names = [name for name in shelf.names() if name != site]
-    stored = [shelf.profile(name) for name in names]
+    new = sites.profile(site) if isinstance(site, str) else Profile(site.points)
+    names = [name for name in sites.names() if name != site]
+    stored = [sites.profile(name) for name in names]
     if chamfer:
         new = Profile(new.cloud)
     elif isinstance(site, SiteSource) and any(it.view for it in stored):
@@ -136,10 +136,10 @@ def match_site(
 
 def map_sites(library: str | Path) -> list[dict[str, Any]]:
     """Each site's place on the map, on which lengths stand for Chamfer distances."""
-    shelf = Library(library)
-    names = shelf.names()
-    places = site_map(distance_matrix([shelf.cloud(name) for name in names])).tolist()
-    trainings = [shelf.entry(name).training for name in names]
+    sites = Library(library)
+    names = sites.names()
+    places = site_map(distance_matrix([sites.cloud(name) for name in names])).tolist()
+    trainings = [sites.entry(name).training for name in names]
     return [
         {"name": name, "x": x, "y": y, "donor": it.lineage[0] if it and it.lineage else None}
         for name, (x, y), it in zip(names, places, trainings, strict=True)

@@ -10,12 +10,14 @@ from netsim.core.defaults import DQN_STEPS
 from netsim.core.errors import InputError
 from netsim.core.folders import expand_home
 from netsim.core.plugins import running_plugins
-from netsim.experiments.comparing import chosen_recipes, compare
+from netsim.core.seed_ranges import VALIDATION_SEED
+from netsim.experiments.arguments import chosen_recipes
+from netsim.experiments.comparing import compare
 from netsim.experiments.own_metrics import OwnMetrics
 from netsim.experiments.predictor_training import PREDICTOR_STEPS, train_predictor
 from netsim.experiments.site_models import write_model
 from netsim.experiments.training_folder import EVALUATION, training_folder
-from netsim.experiments.training_run import VALIDATION_SEED, run_training
+from netsim.experiments.training_run import run_training
 from netsim.learning.policies.dqn_settings import dqn_options
 from netsim.learning.policies.settings import agent_settings
 from netsim.records.results import Results
@@ -77,17 +79,27 @@ def train(
     name = source.name if isinstance(source, Scenario) else str(source)
     command = command_of(name, agent, preset, options or {}, overrides or {})
     if agent == "predictor":
-        how = (preset, options or {}, device)
-        return train_predictor(scenario, folder, how, steps, command, seeds, overwrite, progress)
+        if (preset, device) != ("default", "cpu"):
+            raise InputError("predictor has only the default preset, and trains on the cpu alone")
+        return train_predictor(
+            scenario,
+            folder,
+            options or {},
+            steps=steps,
+            command=command,
+            seeds=seeds,
+            overwrite=overwrite,
+            progress=progress,
+        )
     if agent == "dqn":
         chosen, site = dqn_options(preset, options), TransferSite.of(scenario).on_route()
         if device != "cpu":
             raise InputError("dqn trains on the cpu alone")
     with training_folder(folder, scenario, overwrite, resumes=agent != "dqn") as clear:
         if agent == "dqn":
-            outcome = train_fully(site, chosen, steps)
+            model = train_fully(site, chosen, steps)
             clear()
-            write_model(outcome, site, command(steps), folder)
+            write_model(model, site, command(steps), folder)
         else:
             run_training(scenario, settings, folder, steps, device, overwrite, progress, command)
         return compare(

@@ -7,7 +7,7 @@ from pathlib import Path
 from netsim.core.folders import MODEL_CARD
 from netsim.experiments.inputs import files_read
 from netsim.experiments.saving import FILES
-from netsim.io.output import claimed, spare
+from netsim.io.output import claimed, protect_inputs
 from netsim.learning.policies.models import WEIGHTS
 from netsim.scenario.settings import Scenario
 
@@ -25,7 +25,7 @@ def training_folder(
         resuming = resumes and not overwrite and (folder / CHECKPOINT).exists()
         training.require_free(overwrite or resuming)
         with claimed(folder / EVALUATION, FILES, overwrite or resuming) as evaluation:
-            spare(files_read(scenario))
+            protect_inputs(files_read(scenario))
 
             def clear() -> None:
                 training.clear()

@@ -10,12 +10,12 @@ import polars as pl
 import torch
 
 from netsim.core.errors import InputError
+from netsim.core.seed_ranges import VALIDATION_SEED
 from netsim.engine.driving import Driver
 from netsim.experiments.inputs import Inputs
 from netsim.experiments.progress import progress_bar
 from netsim.experiments.training_folder import CHECKPOINT, training_folder
 from netsim.io.atomic import replacing
-from netsim.learning.envs.episode import TRAINING_SEEDS
 from netsim.learning.envs.vector import VectorBeamEnv
 from netsim.learning.policies.layout import missing_input
 from netsim.learning.policies.models import StoredModel
@@ -35,9 +35,7 @@ from netsim.world.world import World
 
 CURVE_POINTS = 20
 CHECKPOINT_PERIOD_S = 30
-VALIDATION_SEED = TRAINING_SEEDS.stop  # the evaluation's seeds follow it
 VALIDATION_S = 5
-_OF_CELLS = ("gnb", "sites", "access", "handover")
 _CURVE_METRICS = ("spectral_efficiency_bps_hz", "tracking_accuracy")
 
 
@@ -105,7 +103,7 @@ class _Training:
     def resume(self) -> None:
         notes = read_notes(self._checkpoint)
         then = _with_later_keys(notes["identity"], self._checkpoint)
-        unused = _OF_CELLS if self._scenario.links.kind == "v2v" else ()
+        unused = self._scenario.unused_tables
         other = [
             f"another {key}, {it}"
             for key, it in then.items()

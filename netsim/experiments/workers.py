@@ -59,10 +59,10 @@ def in_parallel(
             f"with jobs above 1, all must be importable; use jobs=1. {error}"
         ) from None
     context = multiprocessing.get_context("spawn")
-    done, (cord, held_end) = context.Value("d", 0.0), context.Pipe(duplex=False)
+    done, (pipe, held_end) = context.Value("d", 0.0), context.Pipe(duplex=False)
     snapshot, others = snapshot_in_force(), set(multiprocessing.active_children())
     watchdog = Watchdog()
-    with ProcessPoolExecutor(jobs, context, _start, (done, cord)) as pool:
+    with ProcessPoolExecutor(jobs, context, _start, (done, pipe)) as pool:
         try:
             _hold_interrupts(True)  # workers inherit this, so Ctrl-C spares them while they start
             parcels = (_Parcel(snapshot, _Parcel(work, it)) for it in tasks)
@@ -106,19 +106,19 @@ def _hold_interrupts(held: bool) -> None:
         signal.pthread_sigmask(signal.SIG_BLOCK if held else signal.SIG_UNBLOCK, [signal.SIGINT])
 
 
-def _start(done: Any, cord: Any) -> None:
+def _start(done: Any, pipe: Any) -> None:
     _shared["done"] = done
     skip_last_collection()
     os.dup2(2, 1)  # a controller's prints must not land in the parent's JSON
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # an idle worker would print a traceback
-    threading.Thread(target=_watch, args=(cord,), daemon=True).start()
+    threading.Thread(target=_watch, args=(pipe,), daemon=True).start()
     _hold_interrupts(False)
 
 
-def _watch(cord: Any) -> None:
-    """Interrupt the work, SUMO included, when the parent lets go of the cord or dies."""
+def _watch(pipe: Any) -> None:
+    """Interrupt the work, SUMO included, when the parent closes the pipe or dies."""
     with suppress(EOFError, OSError):
-        cord.recv()
+        pipe.recv()
     _shared["stopped"] = True
     if _working.locked():
         os.kill(os.getpid(), signal.SIGINT)

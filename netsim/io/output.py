@@ -147,7 +147,7 @@ def claimed(folder: Path, files: Sequence[str], overwrite: bool | None) -> Itera
             _held.reset(token)
 
 
-def spare(inputs: Iterable[Path]) -> None:
+def protect_inputs(inputs: Iterable[Path]) -> None:
     """Refuse to go on if a folder that is held would lose one of these, even one of netsim's."""
     paths = (it.folder / name for it in _held.get() for name in it.present())
     at_stake = {os.path.realpath(it): it for it in paths}

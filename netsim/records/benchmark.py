@@ -10,7 +10,7 @@ import numpy as np
 
 from netsim.core.folders import bundled_folder
 from netsim.records.results import SUMMARY_FORMAT, Run, versions
-from netsim.records.slots import SinrCounts
+from netsim.records.sinr_counts import SinrCounts
 from netsim.records.statistics import estimate, over_seeds
 from netsim.scenario.settings import Scenario
 

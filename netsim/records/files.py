@@ -17,8 +17,8 @@ from netsim.records.alignments import Alignment
 from netsim.records.animation import Animation
 from netsim.records.recordings import Recordings
 from netsim.records.results import Results, Run
-from netsim.records.slots import Timeline
 from netsim.records.study import Failure, Point, StudyResults
+from netsim.records.timelines import Timeline
 from netsim.scenario.loading import stored_scenario
 
 FORMAT = 1

@@ -14,8 +14,8 @@ from netsim.records.animation import Animation
 from netsim.records.metrics import BUILT_IN_METRICS, CENSORED
 from netsim.records.packets import BIN_M, DELIVERED, MADE, verdict
 from netsim.records.recordings import Recordings
-from netsim.records.slots import Timeline
 from netsim.records.statistics import estimate, over_seeds
+from netsim.records.timelines import Timeline
 from netsim.scenario.packets import REQUIREMENTS
 from netsim.scenario.settings import Scenario
 

@@ -1,12 +1,11 @@
 """What happened to every link in each slot of one chunk."""
 
-import math
 from typing import NamedTuple, Self
 
 import numpy as np
 
-from netsim.core.compiled import Array, kernel
-from netsim.core.timebase import CHUNK_SLOTS, FRAME_SLOTS
+from netsim.core.compiled import Array
+from netsim.core.timebase import CHUNK_SLOTS
 
 IDLE, ALIGNING, TRACKING = 0, 1, 2
 MAX_BEAM_LOSS_DB = 100.0  # stands for a beam pair that receives nothing at all
@@ -71,61 +70,3 @@ class SlotLog(NamedTuple):
         span = slice(first_slot - self.first_slot, first_slot - self.first_slot + slots)
         parts = (values[..., span].take(indices, axis=0) for values in self[4:])
         return type(self)(first_slot, self.threshold_lin, self.data_lin, self.link[indices], *parts)
-
-
-class Timeline(NamedTuple):
-    """One link, slot by slot."""
-
-    start_ms: int
-    phase: Array  # (slot,)
-    sinr_lin: Array  # (slot,): of the worse direction
-
-
-class Watcher:
-    """Keeps the start of the first few links' lives, for the figure of one link."""
-
-    LINKS = 8
-    SLOTS = 5000
-
-    def __init__(self) -> None:
-        self._parts: dict[int, list[Timeline]] = {}
-
-    def add(self, log: SlotLog) -> None:
-        for index in np.flatnonzero((log.link >= 0) & (log.link < self.LINKS)):
-            parts = self._parts.setdefault(int(log.link[index]), [])
-            if len(parts) < self.SLOTS // CHUNK_SLOTS:
-                parts.append(
-                    Timeline(log.first_slot, log.phase[index].copy(), log.sinr_lin[index].min(0))
-                )
-
-    def longest(self) -> Timeline | None:
-        """The one that lived longest, which is the same link for every controller."""
-        timelines = []
-        for parts in self._parts.values():
-            phase = np.concatenate([part.phase for part in parts])
-            sinr_lin = np.concatenate([part.sinr_lin for part in parts])
-            alive = phase != IDLE
-            start_ms = parts[0].start_ms + int(alive.argmax())
-            timelines.append(Timeline(start_ms, phase[alive], sinr_lin[alive]))
-        return max(timelines, key=lambda timeline: len(timeline.phase), default=None)
-
-
-class SinrCounts:
-    """A histogram of both directions' SINR while tracking, from one slot in each frame."""
-
-    LOW_DB, BINS = -20, 200  # of half a dB; the two at the ends take all beyond them
-
-    def __init__(self) -> None:
-        self.counts = np.zeros(self.BINS, int)
-
-    def add(self, log: SlotLog) -> None:
-        _count_sinr(self.counts, log, self.LOW_DB)
-
-
-@kernel
-def _count_sinr(counts: Array, log: SlotLog, low_db: float) -> None:
-    for index in range(len(log.link)):
-        for slot in range(index % FRAME_SLOTS, CHUNK_SLOTS, FRAME_SLOTS):
-            for role in range(2 * (log.phase[index, slot] == TRACKING)):
-                place = 2 * (10 * math.log10(log.sinr_lin[index, role, slot] + 1e-9) - low_db)
-                counts[int(min(max(place, 0), len(counts) - 1))] += 1

@@ -1,1 +1,1 @@
-"""Tables and figures, made from records alone."""
+"""Tables, figures and the page. Those of a run are made from its records alone."""

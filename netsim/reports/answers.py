@@ -1,13 +1,14 @@
 """The sentences that a report opens with. They name a winner only where the seeds show one."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from netsim.records.results import Results
 from netsim.records.statistics import paired_difference
 from netsim.records.study import StudyResults
-from netsim.reports.cells import column_of
+from netsim.reports.columns import column_of
+from netsim.reports.metric_tables import NONE_FINISHED
 
 
 class _Question(NamedTuple):
@@ -38,7 +39,7 @@ _PREDICTION = (
 def answer(study: StudyResults) -> str:
     compared = [results for _, results in study.compared]
     if not compared:
-        return "No controller finished all of its seeds."
+        return NONE_FINISHED
     linked = [it for it in compared if not it.alignments.is_empty()]
     if not linked:
         return "No pair formed, so there is nothing to compare."
@@ -59,15 +60,13 @@ def answer(study: StudyResults) -> str:
 
 def _failures(compared: list[Results], points: int) -> list[str]:
     """Of the controllers that aligned no link, or too few for a median."""
-    counts: dict[str, Counter[str]] = {}
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
     for results in compared:
         for name, runs in results.runs.items():
             if not any(it.finished for run in runs for it in run.alignments):
-                counts.setdefault("No link aligned with {}.", Counter())[name] += 1
+                counts["No link aligned with {}."][name] += 1
             elif name not in _means(results, "alignment_latency_p50_ms"):
-                counts.setdefault("Too few links aligned for a median with {}.", Counter())[
-                    name
-                ] += 1
+                counts["Too few links aligned for a median with {}."][name] += 1
     return [
         text.format(
             joined([it + f" in {n} of {points} settings" * (points > 1) for it, n in own.items()])

@@ -11,7 +11,7 @@ from rich.text import Text
 
 from netsim.records.benchmark import ORACLE, SCORE, SEEDS, BenchResults, stored_figures
 from netsim.reports.documents import markdown_table
-from netsim.reports.tables import plain_table
+from netsim.reports.terminal import plain_table
 
 # Each figure's heading, scale and decimals.
 _FIGURES = {

@@ -38,7 +38,7 @@ class Series:
 
 
 @dataclass(frozen=True)
-class Panel:
+class Subplot:
     x: Axis
     y: Axis  # with bars, its ticks name the rows, from the top
     series: list[Series]
@@ -54,7 +54,7 @@ class Chart:
     name: str  # of its files
     title: str
     caption: str
-    panels: list[Panel]
+    panels: list[Subplot]
     legend: list[tuple[str, Style]]
     columns: int
     panel_height: float = 3.2  # in inches, of a figure 9 wide

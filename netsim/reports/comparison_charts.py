@@ -5,10 +5,11 @@ import polars as pl
 
 from netsim.records.packets import BIN_M
 from netsim.records.results import Results
-from netsim.records.slots import ALIGNING, SinrCounts
+from netsim.records.sinr_counts import SinrCounts
+from netsim.records.slots import ALIGNING
 from netsim.records.waits import Waits
-from netsim.reports.cells import LATENCY_PARTS
-from netsim.reports.charts import Axis, Chart, Panel, Series, Style, controller_label
+from netsim.reports.charts import Axis, Chart, Series, Style, Subplot, controller_label
+from netsim.reports.columns import LATENCY_PARTS
 
 _SHORTEST_MS = 0.8
 _PART_COLOURS = (7, 0, 1, 3)
@@ -31,7 +32,7 @@ def latency(results: Results) -> Chart:
                 shares = np.r_[0, waits.share_over]
                 series.append(Series("steps", style, ms, np.r_[shares, shares[-1]]))
         note = "" if events["finished"].any() else "None finished" if series else "None happened"
-        panels.append(Panel(x, Axis("Share finished", -0.02, 1.02), series, title, note))
+        panels.append(Subplot(x, Axis("Share finished", -0.02, 1.02), series, title, note))
     caption = (
         "The share of waits for data that are over within a time, with all seeds pooled. A wait "
         "that the link's or the run's end cut off counts only while it ran (Kaplan-Meier), so a "
@@ -76,7 +77,7 @@ def sinr(results: Results) -> Chart:
             series.append(Series("line", style, tops_db[used], shares))
     note, good_db = "" if series else "No link tracked", results.scenario.radio.threshold_db
     panels = [
-        Panel(Axis("SINR (dB)"), y, series, title, note, x_rule=good_db)
+        Subplot(Axis("SINR (dB)"), y, series, title, note, x_rule=good_db)
         for title, y in (
             ("SINR while tracking", Axis("Share below", 0, 1.02)),
             ("Its lower tail", Axis("Share below", 1e-4, 1.2, log=True)),
@@ -96,7 +97,7 @@ def reception(results: Results) -> Chart:
         series.append(Series("points", style, bins["distance_m"].to_numpy() + BIN_M / 2, ratio))
     x = Axis("Distance from end to end (m)" if results.scenario.relays else "Distance (m)", 0)
     note = "No packets" * results.reception.is_empty()
-    panel = Panel(x, Axis("Packets received in time (%)"), series, note=note)
+    panel = Subplot(x, Axis("Packets received in time (%)"), series, note=note)
     caption = f"By the distance at which a packet was made, in {BIN_M} m bins, for all seeds."
     return Chart("reception", "Packets against distance", caption, [panel], _legend(results), 1)
 
@@ -125,13 +126,13 @@ def link(results: Results) -> Chart:
     panels = []
     for name, (title, style) in zip(results.runs, _legend(results), strict=True):
         if name not in lines:
-            panels.append(Panel(Axis("Time (s)"), y, [], title, "No pair formed"))
+            panels.append(Subplot(Axis("Time (s)"), y, [], title, "No pair formed"))
             continue
         time_s, sinr_db = lines[name]
         edges = np.flatnonzero(np.diff(np.isnan(sinr_db), prepend=0, append=0)).reshape(-1, 2)
         series = [Series("line", Style(style.colour, 0), time_s[:-1], sinr_db)]
         x, shaded = Axis("Time (s)", time_s[0], time_s[-1]), time_s[edges].tolist()
-        panels.append(Panel(x, y, series, title, y_rule=good_db, shaded=shaded))
+        panels.append(Subplot(x, y, series, title, y_rule=good_db, shaded=shaded))
     caption = "The same link of the first seed under each controller: its worse direction."
     footnote = "Shaded: aligning, with no data. Dotted: the threshold of a good slot."
     return Chart("link", "One link over time", caption, panels, [], 1, 1.15, footnote)
@@ -140,10 +141,10 @@ def link(results: Results) -> Chart:
 CHARTS = (latency, breakdown, sinr, reception, computing, link)
 
 
-def _bars(results: Results, label: str, series: list[Series]) -> Panel:
+def _bars(results: Results, label: str, series: list[Series]) -> Subplot:
     rows = [(float(row), name) for row, (name, _) in enumerate(_legend(results))]
     longest = max(it.x.max() for it in series)
-    return Panel(Axis(label, 0, 1.3 * longest or 1), Axis("", ticks=rows), series)
+    return Subplot(Axis(label, 0, 1.3 * longest or 1), Axis("", ticks=rows), series)
 
 
 def _styles(results: Results) -> list[tuple[str, Style]]:

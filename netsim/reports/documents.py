@@ -12,7 +12,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
-from netsim.reports.cells import Table
+from netsim.reports.metric_tables import MetricTable
 
 _SPECIAL = (
     {char: f"\\{char}" for char in "&%$#_{}"}
@@ -44,7 +44,7 @@ _TITLE = (
 _LONGEST_VALUE = 600  # in characters, as a list of sites can outgrow a page
 
 
-def markdown(tables: Sequence[Table], notes: Sequence[str]) -> str:
+def markdown(tables: Sequence[MetricTable], notes: Sequence[str]) -> str:
     parts = [
         f"**{_markdown(it.title)}**\n\n{markdown_table([it.headings, *it.rows], it.labels)}"
         for it in tables
@@ -56,7 +56,7 @@ def parameters_markdown(values: Mapping[str, str]) -> str:
     return markdown_table([("Key", "Value"), *values.items()], 2)
 
 
-def latex(tables: Sequence[Table], notes: Sequence[str]) -> str:
+def latex(tables: Sequence[MetricTable], notes: Sequence[str]) -> str:
     """Of a table, and of its paired differences if there are any."""
     return _document([*_tabulars(tables), rf"\noindent {escaped(' '.join(notes))}"])
 
@@ -108,7 +108,7 @@ def _tabular(columns: str, lines: Sequence[str]) -> str:
     return "\n".join([begin, *lines, r"\end{tabular*}"])
 
 
-def _tabulars(tables: Sequence[Table]) -> Iterator[str]:
+def _tabulars(tables: Sequence[MetricTable]) -> Iterator[str]:
     """As many columns at a time as fit. Under each point's values are its paired differences."""
     headings = [_stacked(it.stacked) for one in tables[:1] for it in one.columns.values()]
     blocks = _blocks(tables)
@@ -138,7 +138,7 @@ def _tabulars(tables: Sequence[Table]) -> Iterator[str]:
         yield from (_tabular(columns, [*it, r"\bottomrule"]) for it in pages)
 
 
-def _blocks(tables: Sequence[Table]) -> list[tuple[str, list[list[str]]]]:
+def _blocks(tables: Sequence[MetricTable]) -> list[tuple[str, list[list[str]]]]:
     """Rows of a name and its numbers, under a title for each point and for its differences."""
     points: dict[str, dict[str, list[list[str]]]] = {}
     for table in tables:

@@ -10,8 +10,8 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.ticker import FuncFormatter
 
-from netsim.reports.cells import Column
-from netsim.reports.charts import Axis, Chart, Panel, Series, Style
+from netsim.reports.charts import Axis, Chart, Series, Style, Subplot
+from netsim.reports.columns import Column
 from netsim.reports.styles import add_legend, label, lend_fonts, style
 from netsim.reports.sweep_charts import axis_for, estimates_series
 
@@ -63,7 +63,7 @@ def _pen(it: Style, kinds: set[Any]) -> dict[str, Any]:
     return style(*it) | marker
 
 
-def _draw_panel(axes: Axes, panel: Panel, width: int) -> None:
+def _draw_panel(axes: Axes, panel: Subplot, width: int) -> None:
     """`width` is about how many characters fit across it."""
     for series in panel.series:
         _draw_series(axes, series)

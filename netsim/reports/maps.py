@@ -1,12 +1,10 @@
-"""The road from above, and a scenario's description."""
+"""The road from above."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
 from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.figure import Figure
-from rich.text import Text
 
 from netsim.antenna.equipment import Equipped
 from netsim.channel.walls import Buildings
@@ -14,7 +12,7 @@ from netsim.core.compiled import Array
 from netsim.mobility.trajectories import TIME, Trajectories, X, Y
 from netsim.reports.antennas import ROW_INCHES, draw_antennas
 
-_MOST_TRACKS, _MOST_TYPES = 2000, 8
+_MOST_TRACKS = 2000
 
 
 def road_figure(
@@ -61,37 +59,3 @@ def road_figure(
     if nodes:
         draw_antennas(antennas, nodes)
     return figure
-
-
-def description(summary: Mapping[str, Any]) -> Text:
-    pairs, extent_m = summary["pairs"], summary["extent_m"]
-    lines = [
-        f"{summary['name']}: {summary['simulated_s']:g} s",
-        f"Traffic: {summary['traffic']}; {summary['time']}",
-        f"Coordinates: {summary['coordinates']}"
-        + (
-            "; x {:,.0f} to {:,.0f}, y {:,.0f} to {:,.0f}".format(*np.ravel(extent_m, "F"))
-            if extent_m
-            else ""
-        ),
-        f"Vehicles: {summary['vehicles']:,}",
-    ]
-    for it in summary["types"][:_MOST_TYPES]:
-        size = " x ".join(f"{size_m:g}" for size_m in it["size_m"])
-        lines.append(
-            f"  {it['count']:,} {it['kind']}, {size} m" + ", not paired" * (not it["paired"])
-        )
-    if (more := len(summary["types"]) - _MOST_TYPES) > 0:
-        lines.append(f"  and {more:,} other sizes")
-    lines += [
-        f"Buildings: {summary['buildings']:,}; cells: {summary['cells']:,}",
-        *(
-            "On {node}: panels {panels}; beams {codewords:,}, "
-            "of which {data_codewords:,} carry data".format(**it)
-            for it in summary["antennas"][:_MOST_TYPES]
-        ),
-        "Pairs: {formed:,} form in {within_s:g} s, {at_once:.1f} at once".format(**pairs),
-        f"Controllers: {', '.join(summary['controllers'])}",
-        *(f"Warning: {it}" for it in summary["warnings"]),
-    ]
-    return Text("\n".join(lines))

@@ -14,13 +14,19 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from netsim.records import animation
 from netsim.records.results import Results
 from netsim.records.study import ANIMATED_POINTS, StudyResults, as_word
-from netsim.reports import cells, glossary
+from netsim.reports import glossary
 from netsim.reports.answers import answer
 from netsim.reports.charts import Chart, for_the_page
 from netsim.reports.comparison_charts import CHARTS
+from netsim.reports.metric_tables import (
+    MetricTable,
+    notes_on,
+    runs_note,
+    tables_of,
+    verdict_lines,
+)
 from netsim.reports.parameters import changes, parameters
 from netsim.reports.player import base64, player_data
-from netsim.reports.tables import verdict_lines
 
 _MOST_ROWS = 500
 # What the page spends on the points' tables and charts, on their players, and on one download.
@@ -29,7 +35,7 @@ _POINTS_BYTES, _PLAYERS_BYTES, _DOWNLOAD_BYTES = 1_500_000, 2_500_000, 150_000
 
 def render(
     study: StudyResults,
-    tables: Sequence[cells.Table],
+    tables: Sequence[MetricTable],
     swept: Sequence[Chart],
     main: int | None,
     folder: Path,
@@ -58,7 +64,7 @@ def render(
         answer=answer(study),
         changes=changes(study),
         tables=tables,
-        table_notes=[cells.runs_note(study), *cells.notes_on(study, tables)],
+        table_notes=[runs_note(study), *notes_on(study, tables)],
         warnings=dict.fromkeys(note for it in compared for note in it.notes),
         controllers={
             name: words for it in compared[::-1] for name, words in glossary.controllers(it).items()
@@ -96,7 +102,7 @@ def _content(study: StudyResults, pages: Environment, results: Results) -> str:
     alone = replace(StudyResults.of(results), shown=study.shown)
     html = pages.get_template("point.html").render(
         answer=study.swept and answer(alone),
-        tables=cells.tables_of(alone) if study.swept else [],
+        tables=tables_of(alone) if study.swept else [],
         verdicts=verdict_lines(results) if results.summary["requirement"] else [],
     )
     return _packed({"html": html, "charts": for_the_page([it(results) for it in CHARTS])})

@@ -31,8 +31,7 @@ def changes(study: StudyResults) -> dict[str, dict[str, str]]:
 
 def _keys_of(point: Point) -> dict[str, Any]:
     """Those that bear on its runs."""
-    keys = point.scenario.resolved()
-    unused = () if keys["links"]["kind"] == "v2i" else ("gnb", "access", "handover", "sites")
+    keys, unused = point.scenario.resolved(), point.scenario.unused_tables
     return {
         key: value
         for key, value in dotted_keys(keys).items()

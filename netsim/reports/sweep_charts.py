@@ -12,8 +12,8 @@ from netsim.core.errors import InputError, suggest
 from netsim.records.results import Run
 from netsim.records.statistics import estimate
 from netsim.records.study import OtherKeys, Point, StudyResults, as_word
-from netsim.reports.cells import Column, column_of
-from netsim.reports.charts import Axis, Chart, Panel, Series, Style, controller_label
+from netsim.reports.charts import Axis, Chart, Series, Style, Subplot, controller_label
+from netsim.reports.columns import Column, column_of
 
 # Unless a study chooses, its figures show the first four of these that it has.
 _USUAL = (
@@ -26,6 +26,9 @@ _USUAL = (
     "tracking_accuracy",
     "overhead_fraction",
 )
+_UNITS = {it.lower(): it for it in ("s", "ms", "m", "dB", "dBm", "GHz", "MHz", "bytes")}
+_UNITS |= {"mps": "m/s", "deg": "degrees"}
+_ACRONYMS = {it.lower(): it for it in ("gNB", "SSB", "NLOS", "MCS", "HARQ")}
 _MOST_GROUPS = 12  # of the other keys' values; more are averaged
 
 
@@ -35,7 +38,7 @@ def against(
     metrics: Sequence[str] | None = None,
     other_keys: OtherKeys | None = None,
 ) -> Chart:
-    metrics, other_keys = metrics or shown_metrics(study), other_keys or study.other_keys
+    metrics, other_keys = metrics or _shown_metrics(study), other_keys or study.other_keys
     numeric = [*study.table.select(pl.selectors.numeric()).columns, *study.shown]
     for name, known in ((key, study.points[0].keys), *((it, numeric) for it in metrics)):
         if name not in known:
@@ -64,7 +67,7 @@ def against(
         for place, group in enumerate(groups)
     }
     values = list({as_word(it.keys[key]): it.keys[key] for it in study.points}.values())
-    x, places = axis_for(key, values)
+    x, places = axis_for(key if key in study.axes else key_heading(key), values)
     panels = []
     for metric in metrics:
         column, own = column_of(metric), []
@@ -77,7 +80,7 @@ def against(
                 for found in [[_estimate(it, name, metric) for it in by_value]]
             ]
             note = "Unknown or undefined" * all(np.isnan(it.y).all() for it in series)
-            own.append(Panel(x, Axis(column.heading), series, together[0] * (not lines), note))
+            own.append(Subplot(x, Axis(column.heading), series, together[0] * (not lines), note))
         panels += _on_one_scale(own, column)
 
     legend = {
@@ -91,7 +94,19 @@ def against(
     return Chart(name, f"Against {key}", caption, panels, [*legend.items()], columns, 2.8, footnote)
 
 
-def shown_metrics(study: StudyResults) -> list[str]:
+def key_heading(key: str) -> str:
+    """A scenario key in words, as in "Radio: carrier (GHz)"."""
+    *tables, name = key.split(".")
+    stem, _, suffix = name.rpartition("_")
+    words = f"{stem} ({_UNITS[suffix]})" if stem and suffix in _UNITS else name
+    words = " ".join(_ACRONYMS.get(it, it) for it in words.split("_"))
+    if tables[:1] == ["controllers"]:  # and its label, which is the user's own text
+        return f"{'.'.join(tables[1:])}: {words}"
+    heading = ": ".join([*(_ACRONYMS.get(it, it) for it in tables), words])
+    return heading if heading.startswith("gNB") else heading[0].upper() + heading[1:]
+
+
+def _shown_metrics(study: StudyResults) -> list[str]:
     defined = [it for it in _USUAL if study.table[it].is_not_null().any()]
     return study.shown or defined[:4] or [_USUAL[1]]
 
@@ -114,7 +129,7 @@ def _estimate(points: list[Point], name: str, metric: str) -> dict[str, Any] | N
     return estimate([float(np.mean(it)) for it in seeds.values() if len(it) == len(points)])
 
 
-def _on_one_scale(panels: list[Panel], column: Column) -> list[Panel]:
+def _on_one_scale(panels: list[Subplot], column: Column) -> list[Subplot]:
     """One metric's panels get the same limits. No interval takes them past what it can be."""
     series = [it for panel in panels for it in panel.series]
     means = np.concatenate([it.y for it in series])

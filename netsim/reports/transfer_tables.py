@@ -7,7 +7,7 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from netsim.reports.tables import plain_table
+from netsim.reports.terminal import plain_table
 
 Row = Mapping[str, Any]
 # The ways in which a city's cell may choose its beams.

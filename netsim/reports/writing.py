@@ -6,8 +6,15 @@ from typing import TYPE_CHECKING, Any
 
 from netsim.core.garbage import collector_paused
 from netsim.records.study import StudyResults
-from netsim.reports import cells, documents
+from netsim.reports import documents
 from netsim.reports.comparison_charts import CHARTS
+from netsim.reports.metric_tables import (
+    TABLE_FILES,
+    MetricTable,
+    notes_on,
+    runs_note,
+    tables_of,
+)
 from netsim.reports.parameters import parameters
 from netsim.reports.sweep_charts import against
 
@@ -15,7 +22,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _FIGURES = (*(it.__name__ for it in CHARTS), "against-*")
-_TABLES = (*cells.TABLE_FILES, "parameters")
+_TABLES = (*TABLE_FILES, "parameters")
 REPORT_FILES = (
     "report.html",
     *(f"figures/{name}.{kind}" for name in _FIGURES for kind in ("png", "pdf")),
@@ -29,7 +36,7 @@ def write_report(study: StudyResults, folder: Path, at: Mapping[str, Any] | None
     from netsim.reports import page  # these are slow to import
     from netsim.reports.drawing import draw
 
-    tables, main = cells.tables_of(study), None
+    tables, main = tables_of(study), None
     _write_tables(study, tables, folder / "tables")
     swept, charts = [against(study, key) for key in study.swept], []
     if study.compared or at:
@@ -40,14 +47,14 @@ def write_report(study: StudyResults, folder: Path, at: Mapping[str, Any] | None
     (folder / REPORT_FILES[0]).write_text(page.render(study, tables, swept, main, folder), "utf-8")
 
 
-def _write_tables(study: StudyResults, tables: list[cells.Table], folder: Path) -> None:
+def _write_tables(study: StudyResults, tables: list[MetricTable], folder: Path) -> None:
     values = parameters(study)
     texts = {
         "parameters": (documents.parameters_markdown(values), documents.parameters_latex(values))
     }
     for name in {"results", *(it.name for it in tables)}:
         own = [it for it in tables if it.name == name]
-        notes = [cells.runs_note(study), *cells.notes_on(study, own)]
+        notes = [runs_note(study), *notes_on(study, own)]
         texts[name] = documents.markdown(own, notes), documents.latex(own, notes)
     folder.mkdir()
     for name, both in texts.items():

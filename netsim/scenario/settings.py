@@ -59,6 +59,11 @@ class Scenario(Section):
         return self.packets.relay and self.links.standing
 
     @property
+    def unused_tables(self) -> tuple[str, ...]:
+        """Those that do not bear on its kind of links."""
+        return () if self.links.kind == "v2i" else ("gnb", "sites", "access", "handover")
+
+    @property
     def site_names(self) -> list[str]:
         return [site.name or f"site{index}" for index, site in enumerate(self.sites)]
 

@@ -279,3 +279,14 @@ def test_each_breach_fails_its_own_check(controller, check, outcome):
     only_points = controller in (ReadsThePartnersRow, WatchesOthersFail, DrawsAsItGoes)
     blind = {"runs without positions": "warning"} if only_points else {}
     assert outcomes(controller) == {check: outcome} | blind
+
+
+def test_the_choice_of_cells_is_checked_too():
+    class AnyCell(netsim.Controller):
+        chooses_cells = True
+
+        def decide(self, seen):
+            return Decision(cell=np.random.default_rng().integers(2, size=len(seen)))
+
+    findings = netsim.check(AnyCell, "roadside", {"duration_s": 0.3})
+    assert {it.check: it.outcome for it in findings}["same seed, same result"] == "failed"

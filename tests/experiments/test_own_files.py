@@ -10,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import netsim
+from netsim.reports.terminal import scenario_description
 from netsim.scenario.loading import bundled_scenarios
 from netsim.scenario.reference import keys_page
 
@@ -58,12 +59,13 @@ def test_a_scenario_for_each_kind_of_source(tmp_path):
         netsim.new_scenario(tmp_path / "highway.toml")
 
 
-@pytest.mark.parametrize("name", ["roadside", "city"])
-def test_the_expected_pairs_are_those_of_the_run(name):
+@pytest.mark.parametrize(("name", "called"), [("roadside", "Users"), ("city", "Pairs")])
+def test_the_expected_pairs_are_those_of_the_run(name, called):
     scenario = netsim.load_scenario(name, {"duration_s": 2})
     found, (run,) = netsim.check_scenario(scenario), netsim.run(scenario, "oracle").runs["oracle"]
     assert found.summary["pairs"]["formed"] == run.metrics["alignments"]
     assert found.summary["pairs"]["at_once"] == run.pair_slots / 2000
+    assert f"\n{called}: {run.metrics['alignments']} " in scenario_description(found.summary).plain
     assert found.figure().axes[0].get_xlabel() == "x (m)"
 
 

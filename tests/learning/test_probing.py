@@ -87,6 +87,19 @@ def test_an_unknown_option_is_refused(action):
         env.step(action)
 
 
+def test_a_fraction_is_not_rounded_to_an_option():
+    keys = {"task": netsim.ProbingTask(), "overrides": BRIEF, "pool": 1}
+    single, parallel = netsim.BeamEnv(**keys), netsim.ParallelBeamEnv(**keys)
+    single.reset(seed=1)
+    single.step([1.0, 0.0])
+    with pytest.raises(netsim.DecisionError, match=r"hold 0\.5; the space needs whole numbers"):
+        single.step([1, 0.5])
+    parallel.reset(seed=1)
+    with pytest.raises(netsim.DecisionError, match="whole numbers"):
+        while True:  # until a pair has formed
+            parallel.step({it: [1, 0.5] for it in parallel.agents})
+
+
 @pytest.mark.parametrize(
     ("agent", "options"),
     [("ippo", {"buffer": 256}), ("itd3", {"steps_per_update": 32, "memory": 0, "sub_batch": 1})],

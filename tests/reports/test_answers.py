@@ -9,9 +9,12 @@ from rich.console import Console
 
 import netsim
 from netsim.records.study import StudyResults
-from netsim.reports import cells
+from netsim.reports import columns
 from netsim.reports.answers import answer
-from netsim.reports.tables import study_table
+from netsim.reports.metric_tables import (
+    tables_of,
+)
+from netsim.reports.terminal import study_table
 
 
 def printed(table, width=100):
@@ -81,7 +84,7 @@ def test_a_winner_needs_a_difference_outside_its_interval(made_up):
 def test_a_median_that_one_seed_leaves_unknown_is_not_claimed(made_up):
     study = made_up({1: {"a": [80, 90], "b": [3, None]}}, "acquisition_latency_p50_ms")
     assert "good beam is lowest with a, at 85.0 ms." in answer(study)
-    values, _, differences, _ = cells.tables_of(study)
+    values, _, differences, _ = tables_of(study)
     place = values.headings.index("Time to a good beam median (ms)")
     assert [it[place] for it in (*values.rows[1:], *differences.rows)] == ["unknown"] * 2
 
@@ -97,7 +100,9 @@ def test_gnb_runs_show_coverage_and_fit_the_terminal(roadside, width):
     text = printed(netsim.summary_table(replace(results, runs=runs, baseline="ekf")), width)
     assert text.index("Packets") < text.index("Alignment") < text.index("Coverage")
     assert "Ping-" in text and "Shannon's bound" in text
-    assert len(row(text, "exhaustive-5ms")) == 2 * len(cells.HEADLINE | cells.CELLS)  # none folded
+    assert len(row(text, "exhaustive-5ms")) == 2 * len(
+        columns.HEADLINE | columns.HANDOVERS
+    )  # none folded
 
 
 def test_relayed_runs_are_judged_from_end_to_end(study):

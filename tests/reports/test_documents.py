@@ -6,7 +6,13 @@ import subprocess
 
 import pytest
 
-from netsim.reports import cells, documents
+from netsim.reports import columns, documents
+from netsim.reports.metric_tables import (
+    MetricTable,
+    notes_on,
+    runs_note,
+    tables_of,
+)
 
 ODD = "Ñandú λ=0.5 Δθ 波束 ≈ → ß þ 😀 a_b%#&$~^\\{x}[y] " + "very_long_" * 6
 
@@ -28,8 +34,8 @@ def compiled(folder, document_class, body):
 def test_the_tables_compile_and_fit(tmp_path, document_class, made_up, roadside, study, street):
     def written(name, points):
         made = made_up(points, "alignment_latency_p50_ms")
-        tables = [it for it in cells.tables_of(made) if it.name == "beams"]
-        notes = [cells.runs_note(made), *cells.notes_on(made, tables)]
+        tables = [it for it in tables_of(made) if it.name == "beams"]
+        notes = [runs_note(made), *notes_on(made, tables)]
         (tmp_path / name).write_text(documents.latex(tables, notes), "utf-8")
         return tmp_path / name
 
@@ -47,7 +53,7 @@ def test_the_tables_compile_and_fit(tmp_path, document_class, made_up, roadside,
 
 def test_they_hold_their_notes_and_paired_differences(made_up, street):
     study = made_up({1: {"a": [0.5, 0.6], "b": [0.4, 0.5]}})
-    assert r"b & $-$10.0$\pm$0.0 &" in documents.latex(cells.tables_of(study)[::2], [])
+    assert r"b & $-$10.0$\pm$0.0 &" in documents.latex(tables_of(study)[::2], [])
     for kind in ("tex", "md"):
         text = (street[1] / "tables" / f"results.{kind}").read_text("utf-8")
         for words in ("aired difference from exhaustive", "1 s a run; seed 1", "unknown: too few"):
@@ -55,7 +61,7 @@ def test_they_hold_their_notes_and_paired_differences(made_up, street):
 
 
 def test_names_stay_text_in_documents():
-    table = cells.Table("", "T", [], {"x": cells.column_of("x")}, [["a_b|<i>&\n%\\", "1±2"]])
+    table = MetricTable("", "T", [], {"x": columns.column_of("x")}, [["a_b|<i>&\n%\\", "1±2"]])
     assert r"| a\_b\|\<i\>\& %\\ | 1±2 |" in documents.markdown([table], []).splitlines()
     row = r"a\_b\textbar{}\textless{}i\textgreater{}\& \%\textbackslash{} & 1$\pm$2 \\"
     assert row in documents.latex([table], [])

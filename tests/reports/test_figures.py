@@ -10,6 +10,7 @@ from pytest import approx
 
 import netsim
 from netsim.controllers.builtin.sweeps import Exhaustive
+from netsim.reports.sweep_charts import key_heading
 from netsim.reports.writing import write_figure
 
 
@@ -68,10 +69,25 @@ def test_a_second_key_gets_panels_or_lines_and_a_mean_is_said(made_up):
         netsim.sweep_figure(study, "a", ["m"], "line")
 
 
+@pytest.mark.parametrize(
+    ("key", "heading"),
+    [
+        ("radio.carrier_ghz", "Radio: carrier (GHz)"),
+        ("gnb.tx_power_dbm", "gNB: tx power (dBm)"),
+        ("protocol.ssb_per_burst", "Protocol: SSB per burst"),
+        ("duration_s", "Duration (s)"),
+        ("controllers.my_ekf.margin_db", "my_ekf: margin (dB)"),
+    ],
+)
+def test_a_swept_key_is_put_in_words(key, heading):
+    assert key_heading(key) == heading
+
+
 def test_a_range_stands_at_its_middle_and_the_chosen_metrics_are_drawn(study):
     panels = netsim.sweep_figure(netsim.load_results(study[1]), "channel.nlos_loss_db").axes
     assert [x for x, _ in lines(panels[0])[0]] == [7.5, 15, 40]
     assert panels[0].get_xticklabels()[0].get_text() == "5\N{EN DASH}10"
+    assert panels[-1].get_xlabel() == "Channel: NLOS loss (dB)"
     assert [it.get_title() for it in panels] == ["band = 28", "band = 60"] * 2
     assert [it.get_ylabel() for it in panels[::2]] == ["Packets in time (%)", "outages"]
 

@@ -18,8 +18,9 @@ from netsim.controllers.registry import (
 )
 from netsim.core.errors import InputError, UnfitError, suggest
 from netsim.core.folders import expand_home
+from netsim.core.seed_ranges import MAX_SEEDS
 from netsim.engine.deciding import checked_delay_ns
-from netsim.experiments.comparing import MAX_SEEDS, check_counts, default_baseline
+from netsim.experiments.arguments import check_counts, default_baseline
 from netsim.experiments.own_metrics import OwnMetrics
 from netsim.experiments.sweeps.grids import distinct, read_grid
 from netsim.mobility.sources import require_files
@@ -34,7 +35,7 @@ MAX_POINTS, MAX_RUNS = 10_000, 100_000
 _Names = Annotated[list[str], BeforeValidator(distinct)]
 
 
-class Shown(BaseModel):
+class ReportKeys(BaseModel):
     """The table [report]."""
 
     model_config = ConfigDict(extra="forbid", strict=True)
@@ -55,7 +56,7 @@ class _Study(BaseModel):
     inputs: _Names = []
     grid: dict[str, Any] = {}
     axes: dict[str, dict[str, Any]] = {}
-    report: Shown = Shown()
+    report: ReportKeys = ReportKeys()
 
 
 class Setting(NamedTuple):
@@ -74,7 +75,7 @@ class StudyPlan(NamedTuple):
     baseline: str | None
     inputs: list[Path]
     axes: Mapping[str, list[str]] = {}
-    shown: Shown = Shown()
+    shown: ReportKeys = ReportKeys()
 
     @property
     def size(self) -> dict[str, int]:
@@ -153,7 +154,7 @@ def _checked(keys: dict[str, Any], origin: str) -> _Study:
         cause = first["msg"].replace("Input", "it")
         where = ".".join(it for it in first["loc"] if isinstance(it, str))
         if first["type"] == "extra_forbidden":
-            hint = suggest(str(first["loc"][-1]), Shown.model_fields)
+            hint = suggest(str(first["loc"][-1]), ReportKeys.model_fields)
             raise InputError(f"{origin}: unknown key '{where}'. {hint}") from None
         raise InputError(f"{origin}: {where}: {cause}, not {first['input']!r}") from None
 

@@ -11,7 +11,7 @@ from netsim.controllers.registry import Recipe
 from netsim.core.errors import InputError
 from netsim.core.folders import expand_home
 from netsim.core.plugins import running_plugins
-from netsim.experiments.comparing import check_counts
+from netsim.experiments.arguments import check_counts
 from netsim.experiments.inputs import Inputs, digest_of
 from netsim.experiments.progress import progress_bar
 from netsim.experiments.saving import FILES, STUDY_MARK
@@ -20,7 +20,7 @@ from netsim.experiments.sweeps.keys import scenario_key, study_key
 from netsim.experiments.sweeps.local import Outcomes, run_locally
 from netsim.experiments.sweeps.plans import StudyPlan, read_plan
 from netsim.experiments.sweeps.store import Store
-from netsim.io.output import claimed, spare
+from netsim.io.output import claimed, protect_inputs
 from netsim.records.files import write_study
 from netsim.records.results import Run, versions
 from netsim.records.study import ANIMATED_POINTS, Failure, Point, StudyResults
@@ -77,7 +77,7 @@ def run_plan(
     inputs = Inputs(out)
     wanted, by_point = _wanted(plan, inputs)
     with claimed(out, FILES, overwrite=None) as output:
-        spare(inputs.data)
+        protect_inputs(inputs.data)
         done = _finish(
             wanted, Store(output, plan.owner, overwrite), inputs, jobs, scheduler, progress
         )

@@ -14,6 +14,7 @@ from netsim.controllers.observation import Observation
 from netsim.controllers.registry import ControllerName, find_recipe, refuse_idle_tables
 from netsim.core.compiled import Array
 from netsim.core.errors import DecisionError, InputError
+from netsim.core.seed_ranges import TRAINING_SEEDS
 from netsim.core.snapshot import one_version, snapshot_in_force
 from netsim.learning.envs.runs import Claim, SharedRun
 from netsim.learning.policies.beam_task import BeamTask
@@ -24,8 +25,6 @@ from netsim.scenario.loading import load_scenario
 from netsim.scenario.settings import Scenario
 from netsim.world.links import link_count
 from netsim.world.world import World
-
-TRAINING_SEEDS = range(1_000_000, 2_000_000)
 
 
 class Episodes:

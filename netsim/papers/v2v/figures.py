@@ -13,7 +13,7 @@ from netsim.antenna.codebook import DATA_LEVELS
 from netsim.papers.v2v.tables import METRICS, NAMES, Summary, tests
 from netsim.papers.v2v.training import CARRIERS_GHZ
 from netsim.papers.v2v.trials import OWN_SETTING
-from netsim.reports.cells import HEADLINE, Column
+from netsim.reports.columns import HEADLINE, Column
 from netsim.reports.drawing import plot_estimates
 from netsim.reports.styles import add_legend, style
 

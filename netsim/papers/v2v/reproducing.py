@@ -12,9 +12,10 @@ import polars as pl
 from netsim.antenna.equipment import codebooks_of
 from netsim.controllers.registry import Recipe
 from netsim.core.folders import SHIPPED_MODELS, expand_home
-from netsim.experiments.comparing import check_counts
+from netsim.core.seed_ranges import VALIDATION_SEED
+from netsim.experiments.arguments import check_counts
 from netsim.experiments.seeds import SeedRun, run_seed
-from netsim.experiments.training_run import VALIDATION_S, VALIDATION_SEED
+from netsim.experiments.training_run import VALIDATION_S
 from netsim.experiments.workers import run_tasks
 from netsim.io.output import claimed
 from netsim.learning.hurst import motion_hurst

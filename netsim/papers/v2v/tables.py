@@ -7,8 +7,8 @@ from rich.console import Group, RenderableType
 from rich.text import Text
 
 from netsim.papers.v2v.trials import OWN_SETTING
-from netsim.reports.cells import HEADLINE, cell
-from netsim.reports.tables import plain_table
+from netsim.reports.columns import HEADLINE, estimate_text
+from netsim.reports.terminal import plain_table
 
 Summary = Mapping[str, Any]
 
@@ -45,8 +45,8 @@ def v2v_report(summary: Summary) -> RenderableType:
                 text
                 for it in METRICS
                 for text in (
-                    cell(row[it], HEADLINE[it]),
-                    cell(row[it]["diff"], HEADLINE[it], signed=True),
+                    estimate_text(row[it], HEADLINE[it]),
+                    estimate_text(row[it]["diff"], HEADLINE[it], signed=True),
                 )
             ]
             for row in rows
@@ -57,7 +57,7 @@ def v2v_report(summary: Summary) -> RenderableType:
         [
             NAMES[it["controller"]],
             str(it["beams"]),
-            cell(it[latency], HEADLINE[latency]),
+            estimate_text(it[latency], HEADLINE[latency]),
             f"{it['computing_us']:.1f}",
         ]
         for it in tests(summary, "beams")

@@ -1,9 +1,10 @@
-"""The summary, for a terminal."""
+"""What the commands print: their tables, and a scenario's description."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
 from rich import box
 from rich.cells import cell_len
 from rich.console import Console, ConsoleOptions, Group, RenderableType
@@ -12,9 +13,17 @@ from rich.text import Text
 
 from netsim.records.results import Results
 from netsim.records.study import StudyResults
-from netsim.reports import cells
+from netsim.reports import columns
+from netsim.reports.metric_tables import (
+    MetricTable,
+    notes_on,
+    result_text,
+    seed_span,
+    tables_of,
+    verdict_lines,
+)
 
-_MOST_POINTS = 12
+_MOST_POINTS, _MOST_TYPES = 12, 8
 _MAIN_TABLES = ["prediction", "results", "beams"]
 _COUNTS = {"users": "Users", "samples": "Samples", "cut_off": "Cut off"}
 
@@ -31,17 +40,17 @@ def plain_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> Table
 def summary_table(results: Results) -> RenderableType:
     """One controller's every metric, or several controllers' main ones side by side."""
     summary, study = results.summary, StudyResults.of(results)
-    span = cells.seed_span(results.seeds)
+    span = seed_span(results.seeds)
     parts: list[RenderableType] = [
         Text(f"{results.scenario.name}, {summary['simulated_s']:g} s, {span}", "bold")
     ]
-    tables = [_every_metric(results)] if len(results.runs) == 1 else cells.tables_of(study)
+    tables = [_every_metric(results)] if len(results.runs) == 1 else tables_of(study)
     for it in tables:
         if it.paired:
             parts.append(Text(it.title, "bold"))
         parts.append(_SideBySide(it.columns, it.rows, "Controller" if it.name else "Metric"))
     parts += _verdicts(results)
-    return Group(*parts, *(Text(it, "dim") for it in cells.notes_on(study, tables)))
+    return Group(*parts, *(Text(it, "dim") for it in notes_on(study, tables)))
 
 
 def study_table(study: StudyResults) -> RenderableType:
@@ -50,15 +59,15 @@ def study_table(study: StudyResults) -> RenderableType:
     shown = []
     for keys, results in study.compared[:_MOST_POINTS]:
         where = study.place_of(keys, study.swept or ["scenario"])
-        parts.append(Text(f"{where}; {cells.seed_span(results.seeds)}", "bold"))
-        for it in cells.tables_of(replace(StudyResults.of(results), shown=study.shown)):
+        parts.append(Text(f"{where}; {seed_span(results.seeds)}", "bold"))
+        for it in tables_of(replace(StudyResults.of(results), shown=study.shown)):
             if it.name in (["chosen"] if study.shown else _MAIN_TABLES) and not it.paired:
                 parts.append(_SideBySide(it.columns, it.rows))
                 shown.append(it)
         parts += _verdicts(results)
     if (more := len(study.compared) - _MOST_POINTS) > 0:
         parts.append(Text(f"and {more:,} more points"))
-    return Group(*parts, *(Text(it, "dim") for it in cells.notes_on(study, shown)))
+    return Group(*parts, *(Text(it, "dim") for it in notes_on(study, shown)))
 
 
 def replay_table(summary: dict[str, Any]) -> RenderableType:
@@ -67,10 +76,10 @@ def replay_table(summary: dict[str, Any]) -> RenderableType:
     )
     rows = [
         [name + "*" * (name in summary["sees_truth"])]
-        + [cells.cell(metrics[key], column) for key, column in cells.MEASURED.items()]
+        + [columns.estimate_text(metrics[key], column) for key, column in columns.MEASURED.items()]
         for name, metrics in summary["controllers"].items()
     ]
-    return Group(Text(title, "bold"), _SideBySide(cells.MEASURED, rows))
+    return Group(Text(title, "bold"), _SideBySide(columns.MEASURED, rows))
 
 
 def dataset_table(summary: dict[str, Any]) -> RenderableType:
@@ -84,6 +93,45 @@ def dataset_table(summary: dict[str, Any]) -> RenderableType:
     return Group(Text(title, "bold"), plain_table(["Split", "Seeds", *_COUNTS.values()], rows))
 
 
+def scenario_description(summary: Mapping[str, Any]) -> Text:
+    extent_m, has_cells = summary["extent_m"], summary["cells"] > 0
+    links, left_out = (
+        ("Users: {formed:,} come", "not served")
+        if has_cells
+        else ("Pairs: {formed:,} form", "not paired")
+    )
+    lines = [
+        f"{summary['name']}: {summary['simulated_s']:g} s",
+        f"Traffic: {summary['traffic']}; {summary['time']}",
+        f"Coordinates: {summary['coordinates']}"
+        + (
+            "; x {:,.0f} to {:,.0f}, y {:,.0f} to {:,.0f}".format(*np.ravel(extent_m, "F"))
+            if extent_m
+            else ""
+        ),
+        f"Vehicles: {summary['vehicles']:,}",
+    ]
+    for it in summary["types"][:_MOST_TYPES]:
+        size = " x ".join(f"{size_m:g}" for size_m in it["size_m"])
+        lines.append(
+            f"  {it['count']:,} {it['kind']}, {size} m" + f", {left_out}" * (not it["paired"])
+        )
+    if (more := len(summary["types"]) - _MOST_TYPES) > 0:
+        lines.append(f"  and {more:,} other sizes")
+    lines += [
+        f"Buildings: {summary['buildings']:,}; cells: {summary['cells']:,}",
+        *(
+            "On {node}: panels {panels}; beams {codewords:,}, "
+            "of which {data_codewords:,} carry data".format(**it)
+            for it in summary["antennas"][:_MOST_TYPES]
+        ),
+        (links + " in {within_s:g} s, {at_once:.1f} at once").format(**summary["pairs"]),
+        f"Controllers: {', '.join(summary['controllers'])}",
+        *(f"Warning: {it}" for it in summary["warnings"]),
+    ]
+    return Text("\n".join(lines))
+
+
 def _verdicts(results: Results) -> list[Text]:
     if not results.summary["requirement"]:
         return []
@@ -91,24 +139,11 @@ def _verdicts(results: Results) -> list[Text]:
     return [Text(title, "bold"), *map(Text, lines)]
 
 
-def verdict_lines(results: Results) -> list[str]:
-    needed = results.summary["requirement"]
-    within = f", out to {needed['range_m']} m" if needed["range_m"] else ""
-    within = ", from end to end of the chain" if results.scenario.relays else within
-    goal = f"{100 * needed['reliability']:g}% within {needed['latency_ms']} ms{within}"
-    lines = [f"TS 22.186 {needed['name']}: {goal}"]
-    for name, it in needed["controllers"].items():
-        outcome = {True: "met", False: "not met", None: f"not shown, as {it['reason']}"}[it["met"]]
-        share = "" if it["reliability"] is None else f"{100 * it['reliability']:.4f}%, "
-        lines.append(f" {name}: {share}{outcome}")
-    return lines
-
-
 @dataclass
 class _SideBySide:
     """Columns that do not fit the terminal go on in another table."""
 
-    columns: cells.Columns
+    columns: columns.Columns
     rows: list[list[str]]
     first: str = "Controller"
 
@@ -133,14 +168,14 @@ class _SideBySide:
             yield table
 
 
-def _every_metric(results: Results) -> cells.Table:
+def _every_metric(results: Results) -> MetricTable:
     """Turned on its side, in the units of the metrics' names."""
     ((name, runs),) = results.runs.items()
-    first = [*cells.PREDICTION] * runs[0].predicts_beams
+    first = [*columns.PREDICTION] * runs[0].predicts_beams
     rows = [
-        [it, cells.result_cell(results, name, it, cells.plain_column(it))]
-        for it in dict.fromkeys([*first, *cells.HEADLINE, *runs[0].metrics])
+        [it, result_text(results, name, it, columns.plain_column(it))]
+        for it in dict.fromkeys([*first, *columns.HEADLINE, *runs[0].metrics])
         if it in runs[0].metrics
     ]
-    heading = cells.Column(name + "*" * runs[0].sees_truth, "", 1, 0)
-    return cells.Table("", "", [], {"spectral_efficiency_bps_hz": heading}, rows)
+    heading = columns.Column(name + "*" * runs[0].sees_truth, "", 1, 0)
+    return MetricTable("", "", [], {"spectral_efficiency_bps_hz": heading}, rows)
