@@ -10,6 +10,7 @@ import netsim
 
 SHORT = {"duration_s": 2}
 BRIEF = {"duration_s": 0.3, "links.max_pairs": 3}
+TRACE = "time_s,id,x_m,y_m\n0,a,0,0\n0,b,60,4\n1.5,a,30,0\n1.5,b,90,4\n"
 
 
 def per_seed(results, name):
