@@ -1,5 +1,6 @@
 """Results on disk. docs/metrics.md describes the files."""
 
+import gzip
 import io
 import json
 from collections.abc import Sequence
@@ -14,7 +15,7 @@ from netsim.core.errors import InputError
 from netsim.core.folders import expand_home
 from netsim.io.checksums import BLANK, is_damaged, with_checksum
 from netsim.records.alignments import Alignment
-from netsim.records.animation import Animation
+from netsim.records.animation import Animation, packed_json
 from netsim.records.recordings import Recordings
 from netsim.records.results import Results, Run
 from netsim.records.study import Failure, Point, StudyResults
@@ -38,7 +39,8 @@ _PLAIN = {
 _ANIMATION = [f"animation_{it}" for it in Animation._fields]
 _SCHEMA: dict[str, Any] = _PLAIN | {
     "error": str,
-    "json": str,  # metrics, alignments and notes
+    "json": str,  # metrics and notes; netsim 0.1.0 had the alignments between them
+    "alignments": pl.Binary,  # gzipped JSON, since writing Parquet copies a value many times
     "packets_by_distance": pl.List(pl.Int64),
     "sinr_counts": pl.List(pl.Int64),
     "timeline_start_ms": int,
@@ -53,7 +55,8 @@ def runs_table(runs: Sequence[Run | Failure]) -> pl.DataFrame:
 
 def _row(run: Run) -> dict[str, Any]:
     row = {name: getattr(run, name) for name in _PLAIN}
-    row["json"] = json.dumps([run.metrics, run.alignments, run.notes])
+    row["json"] = json.dumps([run.metrics, run.notes])
+    row["alignments"] = packed_json(run.alignments)
     row["packets_by_distance"] = run.packets_by_distance.ravel().tolist()
     row["sinr_counts"] = run.sinr_counts.tolist()
     if run.timeline:
@@ -66,7 +69,8 @@ def _row(run: Run) -> dict[str, Any]:
 def run_of(row: dict[str, Any]) -> Run | Failure:
     if row["error"] is not None:
         return Failure(row["controller"], row["seed"], row["error"])
-    metrics, alignments, notes = json.loads(row["json"])
+    metrics, *between, notes = json.loads(row["json"])
+    alignments = between[0] if between else json.loads(gzip.decompress(row["alignments"]))
     timeline = None
     if row["timeline_phase"] is not None:
         phase, sinr_lin = row["timeline_phase"], row["timeline_sinr_lin"]
