@@ -71,8 +71,9 @@ def wanted(chunk):
 def samples(chunk, index):
     """(path, knot) of one of those."""
     channel = wanted(chunk)[index]
-    own = chunk.channels.arrays.samples[channel["first_sample"] :]
-    return own[: 11 * channel["paths"]].reshape(-1, 11)
+    own = chunk.channels.arrays.samples[:, channel["first_sample"] :][:, : 11 * channel["paths"]]
+    names = ("amplitude", "delay_s", "turns", "turns_per_slot", "direct")
+    return np.rec.fromarrays(own.reshape(len(names), 11, -1).swapaxes(1, 2), names=names)
 
 
 class Scripted(netsim.Controller):

@@ -11,16 +11,19 @@ from reference import literal_panels as literal
 import netsim
 from netsim.antenna.equipment import codebooks_of
 from netsim.antenna.gains import (
+    Arrivals,
+    block_gains,
     block_of,
     gain,
-    gain_between,
-    gains_between,
+    met_by,
     own_lane,
     peak_gain,
     strongest_beam,
 )
+from netsim.antenna.panels import arrivals_at
 from netsim.antenna.tables import beam_tables
 from netsim.core.compiled import kernel
+from netsim.core.lanes import LANES, pick
 
 TILTED = [
     {"bearing_deg": 40, "tilt_deg": -20, "columns": 8, "rows": 4},
@@ -48,10 +51,11 @@ BOOKS = {
 
 def meetings(book, count):
     rng = np.random.default_rng(0)
-    for _ in range(count):
-        angles_rad = rng.uniform(-math.pi, math.pi), math.asin(rng.uniform(-1, 1))
-        toward = literal.direction(*angles_rad)
-        yield angles_rad, toward, np.concatenate([it.arrivals(toward[None]) for it in book.panels])
+    angles_rad = rng.uniform(-math.pi, math.pi, count), np.arcsin(rng.uniform(-1, 1, count))
+    fields = arrivals_at(np.array([it.record() for it in book.panels]), *angles_rad)
+    for sample, own_rad in enumerate(zip(*angles_rad, strict=True)):
+        start = sample // LANES * LANES
+        yield own_rad, Arrivals(fields, start, start, 0.3), sample % LANES
 
 
 @pytest.mark.parametrize(
@@ -75,35 +79,41 @@ def test_element_pattern(element, azimuth_deg, elevation_deg, expected_dbi):
 
 
 @kernel
-def gain_in_block(tables, beam, arrivals):
-    real, imag = gains_between(tables, block_of(tables, beam), arrivals, arrivals, 0.3)
-    return complex(own_lane(tables, beam, real), own_lane(tables, beam, imag))
+def gain_both_ways(tables, beam, arrivals, lane):
+    """With paths in the lanes, and with a block of codewords."""
+    block, paths = tables.blocks[block_of(tables, beam)], gain(tables, beam, arrivals)
+    real, imag = block_gains(tables, block, met_by(arrivals, block), lane)
+    in_block = complex(own_lane(tables, beam, real), own_lane(tables, beam, imag))
+    return complex(pick(paths[0], lane), pick(paths[1], lane)), in_block
+
+
+@kernel
+def peak_along(tables, arrivals, lane):
+    return pick(peak_gain(tables, 0, arrivals), lane)
 
 
 @pytest.mark.parametrize("name", BOOKS)
 def test_gains_equal_the_sum_over_elements(name):
     book, rng = BOOKS[name](), np.random.default_rng(2)
     tables = beam_tables((book,))
-    for angles_rad, toward, arrivals in meetings(book, 300):
+    for angles_rad, arrivals, lane in meetings(book, 300):
         beam = int(rng.integers(len(book)))
-        expected = literal.gain(book, beam, toward)
+        expected = literal.gain(book, beam, literal.direction(*angles_rad))
         assert book.gains(*angles_rad)[beam] == approx(expected, abs=1e-4)
-        assert gain(tables, (0, beam), arrivals) == approx(expected, abs=0.015)  # of up to 28
-        assert gain_in_block(tables, (0, beam), arrivals) == approx(expected, abs=0.015)
-        assert gain_between(tables, (0, beam), arrivals, arrivals, 0.3) == approx(
-            expected, abs=0.015
-        )
+        found = gain_both_ways(tables, (0, beam), arrivals, lane)
+        assert found == approx((expected, expected), abs=0.015)  # of up to 28
 
 
 @pytest.mark.parametrize("name", BOOKS)
 def test_the_strongest_beam_is_that_of_a_full_search(name):
     book = BOOKS[name]()
     tables, losses_db = beam_tables((book,)), []
-    for angles_rad, _, arrivals in meetings(book, 300):
-        powers, beam = abs(book.gains(*angles_rad)) ** 2, strongest_beam(tables, 0, arrivals)
+    for angles_rad, arrivals, lane in meetings(book, 300):
+        powers = abs(book.gains(*angles_rad)) ** 2
+        beam = strongest_beam(tables, 0, arrivals.fields, arrivals.early + lane)
         losses_db.append(db(powers[book.carries_data].max() / powers[beam]))
         assert book.carries_data[beam]
-        assert powers.max() <= peak_gain(tables, 0, arrivals) * 1.0001
+        assert powers.max() <= peak_along(tables, arrivals, lane) * 1.0001
     assert np.percentile(losses_db, 98) < 0.05
 
 

@@ -13,6 +13,7 @@ import netsim
 from netsim import Decision, Listed, Neighbours, Procedure, Step, p2
 from netsim.controllers.registry import BUILT_IN
 from netsim.records.waits import Waits
+from netsim.world.channels import AMPLITUDE
 
 
 def pointing(script=lambda seen: None):
@@ -252,7 +253,7 @@ def test_interferers_have_shadowing_and_bounces(tmp_path):
     own = chunk.channels.arrays.table[
         np.unique(chunk.neighbours.entries[: chunk.neighbours.offsets[-1], 1])
     ]
-    direct = chunk.channels.arrays.samples["amplitude"][own["first_sample"]]
+    direct = chunk.channels.arrays.samples[AMPLITUDE, own["first_sample"]]
     assert np.std(20 * np.log10(direct * own["ground_m"][:, 0])) == approx(3, abs=0.3)
 
 

@@ -65,9 +65,13 @@ class BeamTask(Task):
             self._level[index, : len(codebook)] = np.where(level, level, DATA_LEVELS[-1])
         self._codebooks, self._papers = setup.codebooks, multilevel_codebook(setup.radio.columns)
         self._has_rear = np.nanmin(np.cos(self._azimuth_rad), axis=1) < 0
-        # A codeword that is chosen by its number is never swapped for a steep one.
-        steep = (it.level is not None and STEEP in it.level for it in setup.codebooks)
-        self._flat = [it and self._does == "codeword" for it in steep]
+        # Where beams differ in azimuth alone, an action names that azimuth itself. Nor is a
+        # codeword that is chosen by its number swapped for a steep one.
+        self._ignores_elevation = [
+            it.elevation_rad is None
+            or (self._does == "codeword" and it.level is not None and STEEP in it.level)
+            for it in setup.codebooks
+        ]
         self._earned = np.zeros((setup.rows, 2))  # since the link formed: bits, and slots
 
     def observe(self, seen: Observation) -> Array:
@@ -120,7 +124,7 @@ class BeamTask(Task):
         groups = seen.codebook * len(DATA_LEVELS) + place
         for group in set(groups.tolist()):
             (index, own_place), rows = divmod(group, len(DATA_LEVELS)), groups == group
-            up_rad = None if self._flat[index] else elevation_rad[rows]
+            up_rad = None if self._ignores_elevation[index] else elevation_rad[rows]
             level = DATA_LEVELS[own_place]
             beam[rows] = self._codebooks[index].toward(azimuth_rad[rows], level, up_rad)
         return beam
