@@ -22,6 +22,7 @@ from netsim.cli.common import (
     show,
     tell,
 )
+from netsim.core.garbage import collector_paused
 
 if TYPE_CHECKING:
     from netsim.records.results import Results
@@ -209,11 +210,12 @@ def _simulate(
     as_json: bool,
     options: dict[str, Any],
 ) -> None:
-    from netsim.scenario.loading import load_scenario, parse_overrides
+    with collector_paused():  # for the imports
+        from netsim.scenario.loading import load_scenario, parse_overrides
 
-    scenario = load_scenario(source, parse_overrides(assignments or []))
+        scenario = load_scenario(source, parse_overrides(assignments or []))
 
-    from netsim.experiments import comparing, saving
+        from netsim.experiments import comparing, saving
 
     with saving.output_folder(out, overwrite, RUNS, scenario.name) as output:
         with redirect_stdout(sys.stderr if as_json else sys.stdout):  # controllers may print
@@ -221,7 +223,7 @@ def _simulate(
         try:
             _show(results, as_json)
         finally:  # a closed pipe must not lose the run
-            saving.save(results, output.folder)
+            saving.save(results, output.folder, jobs=min(job_count(jobs), options["seeds"]))
     tell(f"Results are in {output.folder}", as_json)
 
 

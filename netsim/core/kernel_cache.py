@@ -52,7 +52,7 @@ class KernelCache(NullCache):  # type: ignore[misc]
             try:
                 if not path.exists():
                     lock = path.with_name(f"lock-{path.name}")
-                    held.enter_context(FileLock(lock, timeout=_PATIENCE_S * wait))
+                    held.enter_context(FileLock(lock, _PATIENCE_S * wait, poll_interval=0.01))
             except Timeout:
                 ours = False
             except (OSError, NotImplementedError):  # a folder that cannot be written or locked

@@ -78,7 +78,7 @@ def compare(
         for note in results.notes:
             _log.warning("%s", note)
         if out is not None:
-            save(results, out)
+            save(results, out, jobs=min(jobs, seeds))
     return results
 
 

@@ -6,14 +6,14 @@ from contextlib import contextmanager
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeElapsedColumn
 
-from netsim.engine.compiling import must_compile
-
 
 @contextmanager
 def progress_bar(
     total: float, shown: bool, *, log: bool = False
 ) -> Iterator[Callable[[str, float], None]]:
     """Gives `advance(status, amount)`. With `log` and no terminal, each new status is a line."""
+    from netsim.engine.compiling import must_compile  # workers import this module, and start light
+
     console = Console(stderr=True)
     live = console.is_terminal or console.is_jupyter
     compiles = shown and must_compile()

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from netsim.core.errors import InputError
 from netsim.core.folders import expand_home
+from netsim.experiments.workers import map_in_workers
 from netsim.io.atomic import replacing
 from netsim.io.locks import TakenError, locked
 from netsim.io.output import Output, claimed, protect_inputs
@@ -49,12 +50,15 @@ def output_folder(
         yield output
 
 
-def save(results: Results, folder: str | Path, *, overwrite: bool = False) -> None:
-    """Write the summary, the tables, the report and any recordings."""
+def save(results: Results, folder: str | Path, *, overwrite: bool = False, jobs: int = 1) -> None:
+    """Write the summary, the tables, the report and any recordings.
+
+    `jobs` is how many processes may draw the figures.
+    """
 
     def write(draft: Path) -> None:
         write_results(results, draft)
-        write_report(StudyResults.of(results), draft)
+        write_report(StudyResults.of(results), draft, each=partial(map_in_workers, jobs=jobs))
 
     with claimed(expand_home(folder), FILES, overwrite) as output:
         protect_inputs(it.path for it in named_files(results.scenario))

@@ -14,7 +14,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from netsim.core.errors import InputError
-from netsim.core.garbage import skip_last_collection
+from netsim.core.garbage import collector_paused, skip_last_collection
 from netsim.core.plugins import running_plugins
 from netsim.core.snapshot import snapshot_in_force
 from netsim.experiments.progress import progress_bar
@@ -48,6 +48,16 @@ def run_tasks(
         return [results[place] for place in range(len(tasks))]
 
 
+def map_in_workers(
+    call: Callable[[_Task], _Result], tasks: Sequence[_Task], jobs: int
+) -> list[_Result]:
+    return run_tasks(partial(_without_progress, call), tasks, jobs, progress=False)
+
+
+def _without_progress(call: Callable[[_Task], _Result], task: _Task, _: Advance) -> _Result:
+    return call(task)
+
+
 def in_parallel(
     work: Callable[[_Task, Advance], _Result], tasks: Sequence[_Task], jobs: int, advance: Advance
 ) -> Generator[tuple[int, _Result], None, None]:
@@ -62,7 +72,7 @@ def in_parallel(
     done, (pipe, held_end) = context.Value("d", 0.0), context.Pipe(duplex=False)
     snapshot, others = snapshot_in_force(), set(multiprocessing.active_children())
     watchdog = Watchdog()
-    with ProcessPoolExecutor(jobs, context, _start, (done, pipe)) as pool:
+    with ProcessPoolExecutor(jobs, context, _start, (done, pipe, jobs)) as pool:
         try:
             _hold_interrupts(True)  # workers inherit this, so Ctrl-C spares them while they start
             parcels = (_Parcel(snapshot, _Parcel(work, it)) for it in tasks)
@@ -106,8 +116,10 @@ def _hold_interrupts(held: bool) -> None:
         signal.pthread_sigmask(signal.SIG_BLOCK if held else signal.SIG_UNBLOCK, [signal.SIGINT])
 
 
-def _start(done: Any, pipe: Any) -> None:
+def _start(done: Any, pipe: Any, jobs: int) -> None:
     _shared["done"] = done
+    # Each would otherwise start a thread for every core.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", str(max((os.cpu_count() or 1) // jobs, 1)))
     skip_last_collection()
     os.dup2(2, 1)  # a controller's prints must not land in the parent's JSON
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # an idle worker would print a traceback
@@ -147,7 +159,8 @@ def _work(packed: Any) -> bytes:
             advance(0)
             snapshot, inner = pickle.loads(packed)
             with running_plugins(snapshot):
-                work, task = pickle.loads(inner)
+                with collector_paused():  # since this imports the simulator
+                    work, task = pickle.loads(inner)
                 return pickle.dumps(work(task, advance))
         finally:
             signal.signal(signal.SIGINT, signal.SIG_IGN)

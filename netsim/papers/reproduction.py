@@ -9,7 +9,7 @@ import polars as pl
 
 from netsim.core.folders import expand_home
 from netsim.io.output import claimed
-from netsim.reports.writing import write_figure
+from netsim.reports.figure_files import write_figure
 
 
 def files_of(figures: Iterable[str], tables: Iterable[str] = ()) -> list[str]:

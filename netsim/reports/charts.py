@@ -4,8 +4,7 @@ from dataclasses import dataclass, field, fields, is_dataclass, replace
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
-
-from netsim.core.compiled import Array
+from numpy.typing import NDArray
 
 _MOST_POINTS = 1000  # of a line on the page
 
@@ -30,10 +29,10 @@ class Series:
 
     kind: Literal["line", "steps", "points", "bars"]
     style: Style
-    x: Array
-    y: Array
-    errors: Array | None = None  # of points: half of each interval
-    start: Array | None = None
+    x: NDArray[Any]
+    y: NDArray[Any]
+    errors: NDArray[Any] | None = None  # of points: half of each interval
+    start: NDArray[Any] | None = None
     texts: list[str] = field(default_factory=list)  # at the bars' ends
 
 

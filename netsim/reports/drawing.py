@@ -1,6 +1,5 @@
 """Draws a chart with matplotlib."""
 
-from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,9 +10,7 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import FuncFormatter
 
 from netsim.reports.charts import Axis, Chart, Series, Style, Subplot
-from netsim.reports.columns import Column
 from netsim.reports.styles import add_legend, label, lend_fonts, style
-from netsim.reports.sweep_charts import axis_for, estimates_series
 
 _WIDTH = 9  # inches
 _RULE: dict[str, Any] = {"color": "k", "linestyle": ":", "linewidth": 1}
@@ -43,21 +40,6 @@ def draw(chart: Chart) -> Figure:
     return figure
 
 
-def plot_estimates(
-    axes: Axes,
-    values: Sequence[Any],
-    estimates: Sequence[Mapping[str, Any] | None],
-    column: Column,
-    index: int,
-) -> None:
-    """One line of means and intervals, on axes of the caller's own."""
-    x, places = axis_for(axes.get_xlabel(), values)
-    _draw_series(axes, estimates_series(places, estimates, column, Style(index, index)))
-    _set_x(axes, Axis(x.label, log=x.log, ticks=x.ticks), 44)
-    axes.ticklabel_format(axis="y", useOffset=False)
-    axes.grid(True, alpha=0.3)
-
-
 def _pen(it: Style, kinds: set[Any]) -> dict[str, Any]:
     marker = {"marker": "osD^vP"[it.dash % 6], "markersize": 3.5} if "points" in kinds else {}
     return style(*it) | marker
@@ -66,7 +48,7 @@ def _pen(it: Style, kinds: set[Any]) -> dict[str, Any]:
 def _draw_panel(axes: Axes, panel: Subplot, width: int) -> None:
     """`width` is about how many characters fit across it."""
     for series in panel.series:
-        _draw_series(axes, series)
+        draw_series(axes, series)
     for start, stop in panel.shaded:
         axes.axvspan(start, stop, color="0.85", zorder=0)
     if panel.x_rule is not None:
@@ -76,7 +58,7 @@ def _draw_panel(axes: Axes, panel: Subplot, width: int) -> None:
     if panel.note:
         axes.text(0.5, 0.5, panel.note, transform=axes.transAxes, ha="center", va="center")
     axes.set_title(label(panel.title, width), loc="center", fontsize="medium")
-    _set_x(axes, panel.x, width)
+    set_x(axes, panel.x, width)
     if panel.y.ticks:
         axes.set_yticks([it for it, _ in panel.y.ticks], [label(it) for _, it in panel.y.ticks])
         axes.invert_yaxis()
@@ -91,7 +73,7 @@ def _draw_panel(axes: Axes, panel: Subplot, width: int) -> None:
     axes.grid(alpha=0.3)
 
 
-def _set_x(axes: Axes, x: Axis, width: int) -> None:
+def set_x(axes: Axes, x: Axis, width: int) -> None:
     if x.log:
         axes.set_xscale("log")
         axes.minorticks_off()
@@ -106,7 +88,7 @@ def _set_x(axes: Axes, x: Axis, width: int) -> None:
         axes.set_xlim(x.low, x.high)
 
 
-def _draw_series(axes: Axes, it: Series) -> None:
+def draw_series(axes: Axes, it: Series) -> None:
     pen = _pen(it.style, {it.kind})
     if it.kind == "bars":
         bars = axes.barh(it.y, it.x - np.asarray(it.start), left=it.start, color=pen["color"])

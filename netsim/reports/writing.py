@@ -1,13 +1,16 @@
 """Writes a report: the page, and its figures and tables as files of their own."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from netsim.core.garbage import collector_paused
 from netsim.records.study import StudyResults
 from netsim.reports import documents
+from netsim.reports.charts import Chart
 from netsim.reports.comparison_charts import CHARTS
+from netsim.reports.figure_files import write_chart
 from netsim.reports.metric_tables import (
     TABLE_FILES,
     MetricTable,
@@ -18,8 +21,7 @@ from netsim.reports.metric_tables import (
 from netsim.reports.parameters import parameters
 from netsim.reports.sweep_charts import against
 
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+_Each = Callable[[Callable[[Chart], None], Sequence[Chart]], Iterable[None]]
 
 _FIGURES = (*(it.__name__ for it in CHARTS), "against-*")
 _TABLES = (*TABLE_FILES, "parameters")
@@ -31,10 +33,14 @@ REPORT_FILES = (
 
 
 @collector_paused()
-def write_report(study: StudyResults, folder: Path, at: Mapping[str, Any] | None = None) -> None:
-    """The figures of one point are for the first with the values `at`."""
-    from netsim.reports import page  # these are slow to import
-    from netsim.reports.drawing import draw
+def write_report(
+    study: StudyResults, folder: Path, at: Mapping[str, Any] | None = None, each: _Each = map
+) -> None:
+    """The figures of one point are for the first with the values `at`.
+
+    `each` is a `map`, which may use several processes.
+    """
+    from netsim.reports import page  # which is slow to import
 
     tables, main = tables_of(study), None
     _write_tables(study, tables, folder / "tables")
@@ -42,8 +48,8 @@ def write_report(study: StudyResults, folder: Path, at: Mapping[str, Any] | None
     if study.compared or at:
         main = study.place_at(at)
         charts = [chart(study.compared[main][1]) for chart in CHARTS]
-    for chart in (*swept, *charts):
-        write_figure(folder / "figures", chart.name, draw(chart))
+    slowest_first = sorted((*swept, *charts), key=lambda it: -len(it.panels))
+    list(each(partial(write_chart, folder / "figures"), slowest_first))
     (folder / REPORT_FILES[0]).write_text(page.render(study, tables, swept, main, folder), "utf-8")
 
 
@@ -60,14 +66,3 @@ def _write_tables(study: StudyResults, tables: list[MetricTable], folder: Path) 
     for name, both in texts.items():
         for kind, text in zip(("md", "tex"), both, strict=True):
             (folder / f"{name}.{kind}").write_text(text, "utf-8")
-
-
-def write_figure(folder: Path, name: str, figure: "Figure") -> None:
-    """As PNG, and as PDF with the TrueType fonts that publishers ask for."""
-    from matplotlib import rc_context
-
-    folder.mkdir(exist_ok=True)
-    with rc_context({"pdf.fonttype": 42}):
-        figure.savefig(folder / f"{name}.png", dpi=150)
-        figure.set_layout_engine("none")  # it is laid out now
-        figure.savefig(folder / f"{name}.pdf", metadata={"CreationDate": None})

@@ -10,8 +10,8 @@ from pytest import approx
 
 import netsim
 from netsim.controllers.builtin.sweeps import Exhaustive
+from netsim.reports.figure_files import write_figure
 from netsim.reports.sweep_charts import key_heading
-from netsim.reports.writing import write_figure
 
 
 def texts(figure):

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import polars as pl
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, FuncFormatter
 
@@ -13,9 +14,11 @@ from netsim.antenna.codebook import DATA_LEVELS
 from netsim.papers.v2v.tables import METRICS, NAMES, Summary, tests
 from netsim.papers.v2v.training import CARRIERS_GHZ
 from netsim.papers.v2v.trials import OWN_SETTING
+from netsim.reports.charts import Axis, Style
 from netsim.reports.columns import HEADLINE, Column
-from netsim.reports.drawing import plot_estimates
+from netsim.reports.drawing import draw_series, set_x
 from netsim.reports.styles import add_legend, style
+from netsim.reports.sweep_charts import axis_for, estimates_series
 
 _TESTED = ("itd3", "ekf", "ippo", "ours")
 
@@ -72,7 +75,7 @@ def _lines(
 ) -> None:
     for index, name in enumerate(names):
         own = [it for it in rows if it["controller"] == name]
-        plot_estimates(
+        _plot_estimates(
             axes, [it[key] for it in own], [it[metric] for it in own], HEADLINE[metric], index
         )
     axes.set_ylabel(HEADLINE[metric].heading)
@@ -102,7 +105,7 @@ def _figure9(summary: Summary, _: pl.DataFrame) -> Figure:
     for index, name in enumerate(names):
         own = [it for it in rows if it["controller"] == name]
         times = [{"mean": it["computing_us"], "ci95": None} for it in own]
-        plot_estimates(computed, [it["beams"] for it in own], times, Column("", "", 1, 1), index)
+        _plot_estimates(computed, [it["beams"] for it in own], times, Column("", "", 1, 1), index)
     simulated.set(title="Latency in simulated time")
     computed.set(
         title="Computing time: one decision,\nor scoring every pair", ylabel="For one link (µs)"
@@ -160,3 +163,18 @@ FIGURES = {
     "ablations": _curves("ITD3 at 24 GHz, with one part changed", _ABLATED),
     "crossover": _crossover,
 }
+
+
+def _plot_estimates(
+    axes: Axes,
+    values: Sequence[Any],
+    estimates: Sequence[Mapping[str, Any] | None],
+    column: Column,
+    index: int,
+) -> None:
+    """One line of means and intervals."""
+    x, places = axis_for(axes.get_xlabel(), values)
+    draw_series(axes, estimates_series(places, estimates, column, Style(index, index)))
+    set_x(axes, Axis(x.label, log=x.log, ticks=x.ticks), 44)
+    axes.ticklabel_format(axis="y", useOffset=False)
+    axes.grid(True, alpha=0.3)
