@@ -10,6 +10,7 @@ import typer
 
 from netsim.cli.common import (
     RUNS,
+    Anew,
     Jobs,
     Json,
     Options,
@@ -21,6 +22,7 @@ from netsim.cli.common import (
     show,
     tell,
 )
+from netsim.core.garbage import collector_paused
 
 if TYPE_CHECKING:
     from netsim.records.results import Results
@@ -93,7 +95,7 @@ def train(
     assignments: Set = None,
     device: Annotated[str, typer.Option(metavar="NAME", help="cpu, cuda or cuda:N.")] = "cpu",
     seeds: Annotated[int, typer.Option(metavar="N", help="Unseen seeds to evaluate on.")] = 3,
-    overwrite: Annotated[bool, typer.Option("--overwrite", help="Start anew in DIR.")] = False,
+    overwrite: Anew = False,
     as_json: Json = False,
 ) -> None:
     """Train an agent. For ippo and itd3, the same command again resumes it."""
@@ -129,7 +131,7 @@ def dataset(
 ) -> None:
     """Write inputs and labels for beam prediction, split by seed."""
     from netsim.experiments import datasets, saving
-    from netsim.reports.tables import dataset_table
+    from netsim.reports.terminal import dataset_table
     from netsim.scenario.loading import load_scenario, parse_overrides
 
     loaded = load_scenario(scenario, parse_overrides(assignments or []))
@@ -165,7 +167,7 @@ def replay(
     from netsim.controllers.registry import MEASURED
     from netsim.experiments import replaying, saving
     from netsim.io.output import claimed
-    from netsim.reports.tables import replay_table
+    from netsim.reports.terminal import replay_table
     from netsim.scenario.loading import parse_overrides
 
     with claimed(out, saving.FILES, overwrite) if out else nullcontext() as output:
@@ -208,11 +210,12 @@ def _simulate(
     as_json: bool,
     options: dict[str, Any],
 ) -> None:
-    from netsim.scenario.loading import load_scenario, parse_overrides
+    with collector_paused():  # for the imports
+        from netsim.scenario.loading import load_scenario, parse_overrides
 
-    scenario = load_scenario(source, parse_overrides(assignments or []))
+        scenario = load_scenario(source, parse_overrides(assignments or []))
 
-    from netsim.experiments import comparing, saving
+        from netsim.experiments import comparing, saving
 
     with saving.output_folder(out, overwrite, RUNS, scenario.name) as output:
         with redirect_stdout(sys.stderr if as_json else sys.stdout):  # controllers may print
@@ -220,11 +223,11 @@ def _simulate(
         try:
             _show(results, as_json)
         finally:  # a closed pipe must not lose the run
-            saving.save(results, output.folder)
+            saving.save(results, output.folder, jobs=min(job_count(jobs), options["seeds"]))
     tell(f"Results are in {output.folder}", as_json)
 
 
 def _show(results: "Results", as_json: bool) -> None:
-    from netsim.reports.tables import summary_table
+    from netsim.reports.terminal import summary_table
 
     show(results.summary, summary_table(results), as_json)

@@ -4,8 +4,7 @@ from dataclasses import dataclass, field, fields, is_dataclass, replace
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
-
-from netsim.core.compiled import Array
+from numpy.typing import NDArray
 
 _MOST_POINTS = 1000  # of a line on the page
 
@@ -30,15 +29,15 @@ class Series:
 
     kind: Literal["line", "steps", "points", "bars"]
     style: Style
-    x: Array
-    y: Array
-    errors: Array | None = None  # of points: half of each interval
-    start: Array | None = None
+    x: NDArray[Any]
+    y: NDArray[Any]
+    errors: NDArray[Any] | None = None  # of points: half of each interval
+    start: NDArray[Any] | None = None
     texts: list[str] = field(default_factory=list)  # at the bars' ends
 
 
 @dataclass(frozen=True)
-class Panel:
+class Subplot:
     x: Axis
     y: Axis  # with bars, its ticks name the rows, from the top
     series: list[Series]
@@ -54,7 +53,7 @@ class Chart:
     name: str  # of its files
     title: str
     caption: str
-    panels: list[Panel]
+    panels: list[Subplot]
     legend: list[tuple[str, Style]]
     columns: int
     panel_height: float = 3.2  # in inches, of a figure 9 wide
