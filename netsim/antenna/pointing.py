@@ -70,11 +70,11 @@ def _find_sectors(found: Array, angles_rad: Array, own: tuple[Array, Array, Arra
 class Strongest:
     """Finds, of some codewords, the one with the highest gain."""
 
-    def __init__(self, book: "Codebook", beams: Array) -> None:
-        chosen = {name: getattr(book, name)[beams] for name in ("weights", "panel")}
-        part = replace(book, **chosen, level=None, carries_data=np.ones(len(beams), bool))
+    def __init__(self, codebook: "Codebook", beams: Array) -> None:
+        chosen = {name: getattr(codebook, name)[beams] for name in ("weights", "panel")}
+        part = replace(codebook, **chosen, level=None, carries_data=np.ones(len(beams), bool))
         self._tables, self._beams = beam_tables.__wrapped__((part,)), beams
-        self._panels = np.array([it.record() for it in book.panels], PANEL)
+        self._panels = np.array([it.record() for it in codebook.panels], PANEL)
 
     def __call__(self, azimuth_rad: ArrayLike, elevation_rad: ArrayLike) -> Array:
         known = np.isfinite(azimuth_rad)
@@ -92,11 +92,11 @@ def _find_strongest(found: Array, arrivals: Array, tables: BeamTables, beams: Ar
         found[sample] = beams[strongest_beam(tables, 0, arrivals, sample)]
 
 
-def peaks_rad(book: "Codebook") -> Array:
+def peaks_rad(codebook: "Codebook") -> Array:
     """(2, codeword): the azimuth and the elevation at which each one's array gains most."""
-    found = np.empty((2, len(book)))
-    for beam in range(len(book)):
-        weights = book.weights_of(beam)
+    found = np.empty((2, len(codebook)))
+    for beam in range(len(codebook)):
+        weights = codebook.weights_of(beam)
         rise, sine = 0.0, 0.0
         rises, sines = (
             np.linspace(-1, 1, _PEAK_POINTS_PER_ELEMENT * it + 1) for it in weights.shape
@@ -107,5 +107,5 @@ def peaks_rad(book: "Codebook") -> Array:
             row, column = np.unravel_index((powers * (off_boresight <= 1)).argmax(), powers.shape)
             rise, sine = rise + rises[row], sine + sines[column]
             rises, sines = (np.linspace(-1, 1, 17) * (it[1] - it[0]) for it in (rises, sines))
-        found[:, beam] = book.panels[book.panel[beam]].angles_rad(sine, rise)
+        found[:, beam] = codebook.panels[codebook.panel[beam]].angles_rad(sine, rise)
     return found

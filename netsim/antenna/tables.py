@@ -72,15 +72,17 @@ def beam_tables(codebooks: tuple["Codebook", ...]) -> BeamTables:
     codewords = np.zeros((len(codebooks), max(map(len, codebooks))), CODEWORD)
     vectors: list[Array] = [np.zeros(1)]  # for the codewords that a shorter codebook lacks
     known: dict[object, tuple[int, int]] = {}
-    for own, book in zip(codewords, codebooks, strict=True):
-        for beam, carries in enumerate(book.carries_data):
-            weights = book.weights_of(beam)
+    for own, codebook in zip(codewords, codebooks, strict=True):
+        for beam, carries in enumerate(codebook.carries_data):
+            weights = codebook.weights_of(beam)
             if (key := (weights.shape, weights.tobytes())) not in known:
                 terms = _terms(weights)
                 known[key] = len(terms) // 2, len(vectors)
                 vectors += terms
-            own[beam] = (book.panel[beam], *known[key], 0, 0, carries)
-        elements, columns = np.max([(it.rows * it.columns, it.columns) for it in book.panels], 0)
+            own[beam] = (codebook.panel[beam], *known[key], 0, 0, carries)
+        elements, columns = np.max(
+            [(it.rows * it.columns, it.columns) for it in codebook.panels], 0
+        )
         own["most"] = -elements if own["terms"].any() else columns
     blocks, lines = _blocks(codebooks, codewords)
 
@@ -105,9 +107,9 @@ def _blocks(codebooks: tuple["Codebook", ...], codewords: Array) -> tuple[Array,
     found: list[list[tuple[int, int, int]]] = [[] for _ in codebooks]
     lines: list[Array] = []
     known: dict[bytes, int] = {}
-    for blocks, own, book in zip(found, codewords, codebooks, strict=True):
-        kinds = (2 * own["panel"].astype(int) + (own["terms"] > 0))[: len(book)]
-        levels = np.zeros(len(book)) if book.level is None else book.level
+    for blocks, own, codebook in zip(found, codewords, codebooks, strict=True):
+        kinds = (2 * own["panel"].astype(int) + (own["terms"] > 0))[: len(codebook)]
+        levels = np.zeros(len(codebook)) if codebook.level is None else codebook.level
         # With the narrowest first, a level fills whole blocks, or lies within one.
         for kind, alike in groupby(np.lexsort((-levels, kinds)), kinds.__getitem__):
             listed = list(alike)
@@ -125,7 +127,7 @@ def _blocks(codebooks: tuple["Codebook", ...], codewords: Array) -> tuple[Array,
 
 
 def _strongest(codebooks: tuple["Codebook", ...], codewords: Array, response: Array) -> Array:
-    panels, steps = [it for book in codebooks for it in book.panels], response.shape[1] - 1
+    panels, steps = [it for codebook in codebooks for it in codebook.panels], response.shape[1] - 1
     rises, sines = np.array([steps // 2]), np.arange(steps + 1)
     if codewords["terms"].any():
         sizes = np.max([(it.rows, it.columns) for it in panels], axis=0)
@@ -134,12 +136,12 @@ def _strongest(codebooks: tuple["Codebook", ...], codewords: Array, response: Ar
 
     shape = (len(codebooks), max(len(it.panels) for it in codebooks), len(rises), len(sines))
     strongest, best = np.full(shape, -1, np.int32), np.full(shape, -1, np.float32)
-    for index, book in enumerate(codebooks):
+    for index, codebook in enumerate(codebooks):
         fixed = [
             steering(it.rows, 2 * rises / steps - 1).sum(axis=1).real / math.sqrt(it.rows)
-            for it in book.panels
+            for it in codebook.panels
         ]
-        for beam in np.flatnonzero(book.carries_data):
+        for beam in np.flatnonzero(codebook.carries_data):
             panel, terms, first = codewords[["panel", "terms", "first"]][index, beam].tolist()
             lines = response[first : first + max(2 * terms, 1)]
             if terms:

@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 import polars as pl
 
-from netsim.channel.provider import INTERACTIONS, OTHER, PATH, Paths
+from netsim.channel.provider import INTERACTIONS, OTHER, PATH
 from netsim.core.compiled import Array
 
 ANGLES = (
@@ -73,15 +73,6 @@ def table_of(samples: Array, kinds: Array) -> pl.DataFrame:
         *(angles[:, end] for end in (0, 1) for angles in (azimuth_rad, zenith_rad)),
     )
     return pl.DataFrame([*map(pl.Series, NUMBERS, columns), kind_texts(kinds)])
-
-
-def path_table(paths: Paths, pair: int = 0, knot: int = 0) -> pl.DataFrame:
-    """One pair's paths at one knot, the strongest first."""
-    rows = slice(*paths.offsets[pair : pair + 2])
-    samples, kinds = paths.samples[rows, knot], paths.kinds[rows]
-    there = samples["amplitude"] > 0
-    table = table_of(samples[there], kinds[there])
-    return table.sort("gain_db", descending=True, maintain_order=True)
 
 
 def samples_of(table: pl.DataFrame) -> Array:

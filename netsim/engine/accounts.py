@@ -8,7 +8,7 @@ from netsim.core.timebase import CHUNK_SLOTS, FRAME_SLOTS
 from netsim.phy.best_beams import codeword_powers
 from netsim.phy.signal import mean_power
 from netsim.protocol.links import Links
-from netsim.protocol.reception import Medium, paths_of
+from netsim.protocol.reception import Network, paths_of
 from netsim.protocol.tables import beams_of
 from netsim.records.metrics import Outcome, Tally
 from netsim.records.slots import MAX_BEAM_LOSS_DB, TRACKING, SlotLog
@@ -32,9 +32,9 @@ class Accounts:
         """The one slot of a chunk that `rank` is for."""
         return first_slot + first_slot // CHUNK_SLOTS * _STRIDE % CHUNK_SLOTS
 
-    def rank(self, medium: Medium, log: SlotLog, slot: int) -> None:
+    def rank(self, network: Network, log: SlotLog, slot: int) -> None:
         """Call it before anything happens to the links after that slot."""
-        self.tally.difference_db += _rank_beams(self.tally.ranks, medium, log, slot)
+        self.tally.difference_db += _rank_beams(self.tally.ranks, network, log, slot)
 
     def add(self, log: SlotLog) -> None:
         tally, links = self.tally, self._links
@@ -59,20 +59,20 @@ class Accounts:
 
 @pinned
 @kernel
-def _rank_beams(ranks: Array, medium: Medium, log: SlotLog, slot: int) -> float:
+def _rank_beams(ranks: Array, network: Network, log: SlotLog, slot: int) -> float:
     """Count each link that tracked in a slot under the number of codewords that beat its lead's.
 
     The follower stays on its beam. The last of `ranks` is for any more.
     Returns the sum of the dB by which those beams fall short of the best.
     """
-    tables, place, knot = medium.tables, slot % CHUNK_SLOTS, int(slot % FRAME_SLOTS >= 5)
-    powers, knots, short_db = medium.scratch.powers, (knot, knot + 1), 0.0
-    for index in range(len(medium.links)):
-        link, rank = medium.links[index], 0
+    tables, place, knot = network.tables, slot % CHUNK_SLOTS, int(slot % FRAME_SLOTS >= 5)
+    powers, knots, short_db = network.scratch.powers, (knot, knot + 1), 0.0
+    for index in range(len(network.links)):
+        link, rank = network.links[index], 0
         if log.phase[index, place] != TRACKING:
             continue
         if log.beam_loss_db[index, place] > 0:
-            paths = paths_of(medium, link, slot)
+            paths = paths_of(network, link, slot)
             beams = beams_of(link, log.beam[index, 0, place] + 0, log.beam[index, 1, place] + 0)
             # What cannot move a codeword by 0.01 dB of the one in use is left out.
             own = mean_power(tables, paths, beams, knots)

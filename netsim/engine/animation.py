@@ -59,7 +59,7 @@ class SceneRecorder:
             "links": self._links(),
             "first_cell": world.nodes.vehicles,
             "cell_codebooks": world.nodes.table["codebook"][world.nodes.vehicles :, 0].tolist(),
-            "codebooks": [_lobes(book) for book in world.codebooks],
+            "codebooks": [_lobes(codebook) for codebook in world.codebooks],
             "layouts": [_panels(it[it["antenna"] >= 0]) for it in world.nodes.panels],
             "buildings": self._buildings(list(tracks.values())),
         }
@@ -115,11 +115,15 @@ class SceneRecorder:
         ]
 
 
-def _lobes(book: Codebook) -> list[Any]:
+def _lobes(codebook: Codebook) -> list[Any]:
     """Each codeword's azimuth and width, in radians, and its panel."""
-    if book.azimuth_rad is None:
+    if codebook.azimuth_rad is None:
         return []
-    return np.column_stack([book.azimuth_rad, book.width_rad, book.panel]).round(4).tolist()
+    return (
+        np.column_stack([codebook.azimuth_rad, codebook.width_rad, codebook.panel])
+        .round(4)
+        .tolist()
+    )
 
 
 def _panels(layout: Array) -> list[Any]:

@@ -61,9 +61,9 @@ class SharedDetails:
             arrays, (tables, noise_dbm) = chunk.channels.arrays, simulator.reception
             for channel in set(in_use["channel"].tolist()) - {-1}:
                 lead, follower = chunk.scene.tracks[arrays.table["bodies"][channel]].tolist()
-                books = (int(nodes["codebook"][lead, 0]), int(nodes["codebook"][follower, 1]))
+                codebooks = (int(nodes["codebook"][lead, 0]), int(nodes["codebook"][follower, 1]))
                 offset_db = noise_dbm + 10 * math.log10(nodes["power"][lead])
-                link = _Link(channel, lead, books, offset_db, *chunk.channels.provided(channel))
+                link = _Link(channel, lead, codebooks, offset_db, *chunk.channels.provided(channel))
                 _fill(truth, in_use, link, arrays, tables, tables.by_lane())
         return self._known[key]
 
@@ -197,20 +197,20 @@ def _fill(
     powers: Array,
 ) -> None:
     """For the samples in which the link was on this channel. `powers` is scratch."""
-    books, best = link.codebooks, UNKNOWN[0]
+    codebooks, best = link.codebooks, UNKNOWN[0]
     for place in range(len(truth)):
         if in_use[place].channel != link.channel:
             continue
         sample, frame = truth[place], place * DETAIL_FRAMES
         paths = frame_span(channels, link.channel, frame, in_use[place].direct)
         sample.lead = link.lead
-        best, best_power = strongest_pair(powers, tables, paths, books, (UNKNOWN, best))
+        best, best_power = strongest_pair(powers, tables, paths, codebooks, (UNKNOWN, best))
         faintest = best_power * 10 ** (-DETAIL_RANGE_DB / 10)
-        beams = ((books[0], best[0]), (books[1], best[1]))
+        beams = ((codebooks[0], best[0]), (codebooks[1], best[1]))
         for role in range(2):
             sample.best[role] = best[role]
             codeword_powers(powers, tables, paths, (role, beams), (0, 1), faintest / 4)
-            for beam, codeword in enumerate(tables.codewords[books[role]]):
+            for beam, codeword in enumerate(tables.codewords[codebooks[role]]):
                 if codeword.first and powers[codeword.lane] > faintest:
                     sample.level[role, beam] = _level(powers[codeword.lane], link)
         _list_paths(sample.paths, paths, link, tables, frame, channels.table[link.channel].flipped)

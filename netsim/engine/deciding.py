@@ -1,15 +1,15 @@
-"""Checks a Decision and carries it out. Nothing changes unless all of it is valid."""
+"""Carries out a Decision. Nothing changes unless all of it is valid."""
 
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 from simpy.events import ProcessGenerator
 
 from netsim.controllers.interface import KEEP, Decision
-from netsim.controllers.procedures import TRY_LISTED, Procedure
+from netsim.controllers.procedures import TRY_LISTED
 from netsim.core.compiled import Array, kernel, pinned
 from netsim.core.errors import DecisionError, InputError
+from netsim.engine.decision_checks import checked_numbers, read_decision
 from netsim.protocol.cells import Cells
 from netsim.protocol.links import Links
 from netsim.protocol.plans import Plan, Planner
@@ -30,10 +30,6 @@ class _Orders(NamedTuple):
     cell: Array | None
 
 
-Requests = list[tuple[Procedure, Array]]  # each with a mask of the rows that ask
-_NO_PROBES = np.empty((0, 0), int)
-
-
 def checked_delay_ns(delay_ms: float) -> int:
     if not (isinstance(delay_ms, int | float | np.integer) and 0 <= float(delay_ms) <= 1e6):
         raise InputError(f"decision_delay_ms must be from 0 to a million, not {delay_ms!r}")
@@ -48,7 +44,7 @@ class Executor:
         self._planner, self._cells = planner, cells
         self._procedures = Procedures(links)
         self._try_listed = self._planner.plan(TRY_LISTED)
-        masks = [book.carries_data for book in links.world.codebooks]
+        masks = [codebook.carries_data for codebook in links.world.codebooks]
         self._sizes = np.array([(len(it), np.flatnonzero(it)[-1] + 1) for it in masks])
         self._has_gaps = any((it[1:] > it[:-1]).any() for it in masks)
 
@@ -84,7 +80,7 @@ class Executor:
         if decision.cell is None:
             return None
         cells = self._links.world.nodes.cells
-        return _numbers("cell", decision.cell, 1, np.full(rows, cells)).ravel()
+        return checked_numbers("cell", decision.cell, 1, np.full(rows, cells)).ravel()
 
     def _later(self, orders: _Orders) -> ProcessGenerator:
         """Apply a decision after the delay, to those of its links that are still as they were."""
@@ -112,53 +108,6 @@ class Executor:
                     self._cells.request(index, target)
 
 
-def read_decision(
-    decision: Decision, sizes: Array, data_sizes: Array
-) -> tuple[Array | None, Array, Requests]:
-    """Its beams, probes and requests, checked against each row's codebook."""
-    if not isinstance(decision, Decision):
-        raise DecisionError(f"it must return a Decision, not {type(decision).__name__}")
-    beam, probes = None, _NO_PROBES
-    if decision.beam is not None:
-        beam = _numbers("beam", decision.beam, 1, data_sizes).ravel()
-    if not hasattr(decision.start, "items"):
-        raise DecisionError("start must be a dict of {procedure: mask of rows}")
-    for procedure in decision.start:
-        if not isinstance(procedure, Procedure):
-            raise DecisionError(f"the keys of `start` must be Procedures, not {procedure!r}")
-    if decision.probes is not None:
-        probes = _numbers("probes", decision.probes, 2, sizes)
-        if len(sizes) and probes.shape[1] > sizes.max():
-            raise DecisionError(f"probes lists more than {sizes.max()} codewords a row")
-    return beam, probes, [(it, _mask(mask, len(sizes))) for it, mask in decision.start.items()]
-
-
-def _numbers(name: str, values: ArrayLike, axes: int, sizes: Array) -> Array:
-    """A checked (row, any) array of integers, each below its row's size."""
-    rows, kind = len(sizes), "cell" if name == "cell" else "codeword"
-    try:
-        given = np.asarray(values)
-    except ValueError:
-        raise DecisionError(f"{name} has rows of unequal length; pad them with -1") from None
-    if given.ndim != axes or len(given) != rows:
-        wanted = f"({rows},)" if axes == 1 else f"({rows}, any)"
-        raise DecisionError(f"{name} has shape {given.shape}; this observation needs {wanted}")
-    if given.dtype.kind not in "iu":
-        if given.dtype.kind != "f":
-            raise DecisionError(f"{name} must hold {kind} numbers, not {given.dtype}")
-        if not (whole := (given == given.round()) & (abs(given) < 2**31)).all():
-            raise DecisionError(f"{name} must hold {kind} numbers, not {given[~whole][0]}")
-    table = np.array(given if axes == 2 else given[:, None], int, order="C")
-    row, value = _first_outside(table, sizes)
-    if row >= 0:
-        kind = "data codeword" if name == "beam" else kind
-        raise DecisionError(
-            f"{name}[{row}] has {value}, which is no {kind}: "
-            f"use 0 to {sizes[row] - 1}, or -1 for none"
-        )
-    return table
-
-
 def _require_data(beam: Array, links: Array, rows: Array, codewords: Array) -> None:
     if (row := _first_probing_only(beam, links, rows, codewords)) >= 0:
         raise DecisionError(
@@ -170,27 +119,18 @@ def _require_data(beam: Array, links: Array, rows: Array, codewords: Array) -> N
 @kernel
 def _first_probing_only(beam: Array, links: Array, rows: Array, codewords: Array) -> int:
     for item in range(len(rows)):
-        book = links[rows[item] // 2].end[rows[item] % 2].codebook
-        if beam[item] >= 0 and not codewords[book, beam[item]].carries_data:
+        codebook = links[rows[item] // 2].end[rows[item] % 2].codebook
+        if beam[item] >= 0 and not codewords[codebook, beam[item]].carries_data:
             return item
     return -1
-
-
-def _mask(values: ArrayLike, rows: int) -> Array:
-    mask = np.asarray(values)
-    if mask.shape != (rows,) or (rows and mask.dtype != bool):
-        raise DecisionError(
-            f"a procedure's mask must be {rows} booleans, not {mask.dtype} of shape {mask.shape}"
-        )
-    return mask.astype(bool, copy=False)
 
 
 @pinned
 @kernel
 def _look_up(sizes: Array, links: Array, rows: Array, by_codebook: Array) -> None:
     for place in range(len(rows)):
-        book = links[rows[place] // 2].end[rows[place] % 2].codebook
-        sizes[0, place], sizes[1, place] = by_codebook[book, 0], by_codebook[book, 1]
+        codebook = links[rows[place] // 2].end[rows[place] % 2].codebook
+        sizes[0, place], sizes[1, place] = by_codebook[codebook, 0], by_codebook[codebook, 1]
 
 
 @pinned
@@ -201,15 +141,6 @@ def _ask_for_listed(asked: Array, probes: Array) -> None:
         if _request_of(asked, lead) < 0:
             for place in range(probes.shape[1]):
                 asked[-1, lead] |= probes[lead, place] >= 0 or probes[lead + 1, place] >= 0
-
-
-@kernel
-def _first_outside(table: Array, sizes: Array) -> tuple[int, int]:
-    for row in range(len(table)):
-        for value in table[row]:
-            if not KEEP <= value < sizes[row]:
-                return row, value
-    return -1, 0
 
 
 @pinned

@@ -10,23 +10,23 @@ from netsim.core.motion import ECHO, OWN, PARTNER, SENSED
 from netsim.core.timebase import CHUNK_SLOTS, FRAME_SLOTS, SLOT_NS
 from netsim.phy.fades import pair_out_of_fade
 from netsim.protocol.cells import Cells
-from netsim.protocol.reception import Medium, find_best, paths_of
+from netsim.protocol.reception import Network, find_best, paths_of
 from netsim.protocol.tables import beams_of
 from netsim.records.slots import IDLE, TRACKING
 from netsim.world.world import Chunk
 
 
 def observe(
-    medium: Medium, chunk: Chunk, slot: int, truth: bool, cells: Cells | None
+    network: Network, chunk: Chunk, slot: int, truth: bool, cells: Cells | None
 ) -> tuple[Observation, Array]:
     """The rows that are due, and their row numbers again, out of the controller's reach."""
-    lists, most = medium.lists, 2 * len(medium.links)
+    lists, most = network.lists, 2 * len(network.links)
     status, rows = np.zeros(most, STATUS), np.empty(most, int)
     rsrp_dbm = np.empty((most, lists.unseen_dbm.shape[2]), np.float32)
-    due = _collect(status, rows, rsrp_dbm, medium.links, lists.unseen_dbm, slot % FRAME_SLOTS == 0)
+    due = _collect(status, rows, rsrp_dbm, network.links, lists.unseen_dbm, slot % FRAME_SLOTS == 0)
     status, rows = status[:due], rows[:due]
     if truth:
-        _reveal(status, medium, slot)
+        _reveal(status, network, slot)
     known = chunk.fixes[slot % CHUNK_SLOTS // FRAME_SLOTS].take(rows, axis=0)
     response = cell_rsrp_dbm = None
     if lists.unseen.size:
@@ -34,7 +34,7 @@ def observe(
         lists.unseen[rows // 2, rows % 2] = np.nan
     if cells:
         places = (chunk.scene.poses[0], cells.nodes.mounts_m)
-        _move_to_serving_cells(known, rows, medium.links, chunk.pairs, *places)
+        _move_to_serving_cells(known, rows, network.links, chunk.pairs, *places)
         cell_rsrp_dbm = None if cells.by_rule else cells.rsrp_dbm(rows // 2)
     seen = Observation(slot * SLOT_NS, status, known, rsrp_dbm[:due], response, cell_rsrp_dbm)
     return seen, rows
@@ -106,18 +106,18 @@ def _collect(
 
 @pinned
 @kernel
-def _reveal(status: Array, medium: Medium, slot: int) -> None:
+def _reveal(status: Array, network: Network, slot: int) -> None:
     index, best = -1, (-1, -1)
     for seen in status:
         if index != seen.row // 2:
-            index, link = seen.row // 2, medium.links[seen.row // 2]
-            find_best(medium, link, slot, -1.0)
+            index, link = seen.row // 2, network.links[seen.row // 2]
+            find_best(network, link, slot, -1.0)
             beams, paths = (
                 beams_of(link, link.end[0].best + 0, link.end[1].best + 0),
-                paths_of(medium, link, slot),
+                paths_of(network, link, slot),
             )
             beams = pair_out_of_fade(
-                medium.scratch, medium.tables, paths, beams, medium.settings.band_hz
+                network.scratch, network.tables, paths, beams, network.settings.band_hz
             )
             best = (beams[0][1], beams[1][1])
         seen.best_beam = best[seen.role]

@@ -188,7 +188,7 @@ class Simulator:
             as_used: Whether each partner is on its present beam, if it has one, and not its best.
         """
         rows = self._rows if mask is None else self._rows[mask]
-        return find_truth(self._state.medium, rows, self._links.next_slot, as_used)
+        return find_truth(self._state.network, rows, self._links.next_slot, as_used)
 
     def triggers(self) -> Array:
         """What set off each observed row's latest alignment, as a place in TRIGGERS."""
@@ -232,8 +232,8 @@ class Simulator:
 
             while slot < chunk_end:
                 if links.wake_due or slot % FRAME_SLOTS == 0:
-                    links.wake_due, medium = False, self._current().medium
-                    self._seen, self._rows = observe(medium, chunk, slot, self._needs_truth, cells)
+                    links.wake_due, network = False, self._current().network
+                    self._seen, self._rows = observe(network, chunk, slot, self._needs_truth, cells)
                     self._paused = True
                     yield _Tick(env, 0)
 
@@ -243,17 +243,17 @@ class Simulator:
                 state, began = self._current(), slot
                 slot, news = run(state, slot, stop)
                 if began <= ranked < slot:
-                    self._accounts.rank(state.medium, log, ranked)
+                    self._accounts.rank(state.network, log, ranked)
                 yield _Tick(env, (slot - began) * SLOT_NS)
                 if news:
-                    links.take_news(self._current().medium)
+                    links.take_news(self._current().network)
                     yield _Tick(env, 0)
 
             self._accounts.add(log)
             for listener in self.listeners:
                 listener(log)
 
-        self._seen, self._rows = observe(self._state.medium, chunk, slot, False, cells)
+        self._seen, self._rows = observe(self._state.network, chunk, slot, False, cells)
         self.done = self._paused = True
 
     def _current(self) -> SlotState:

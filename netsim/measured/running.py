@@ -19,7 +19,7 @@ from netsim.core.compiled import Array
 from netsim.core.errors import DecisionError
 from netsim.core.motion import FIX, OWN, PARTNER, SOURCES
 from netsim.core.timebase import SLOT_NS
-from netsim.engine.deciding import Requests, read_decision
+from netsim.engine.decision_checks import Requests, read_decision
 from netsim.protocol.plans import codeword_table
 
 SAMPLE_NS = 100 * SLOT_NS  # assumed: the data have no times

@@ -46,13 +46,13 @@ class Workspace(NamedTuple):
 def add_interferer(
     work: Workspace,
     wanted: int,
-    medium: tuple[Channels, BeamTables],
+    shared: tuple[Channels, BeamTables],
     coupling: Record,
     source: tuple[Beam, float],
     at: tuple[int, int],
 ) -> None:
     """List the paths from a beam of some weight, for (our panel, frame), after `wanted` ones."""
-    (channels, tables), (beam, weight), (panel, frame) = medium, source, at
+    (channels, tables), (beam, weight), (panel, frame) = shared, source, at
     for side in range(2):
         span, part = coupled_span(channels, coupling, (frame + side) * FRAME_SLOTS, frame)
         listed = work.directions[side, wanted : wanted + _MOST_INTERFERERS]

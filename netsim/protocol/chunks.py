@@ -3,12 +3,12 @@
 import numpy as np
 
 from netsim.core.compiled import Array
+from netsim.phy.couplings import Couplings, Limits, find_couplings
 from netsim.phy.digital import Workspace
-from netsim.phy.interference import Couplings, Limits, find_couplings
 from netsim.phy.signal import Scratch
 from netsim.protocol.cells import Cells
 from netsim.protocol.links import Links
-from netsim.protocol.reception import Medium
+from netsim.protocol.reception import Network
 from netsim.protocol.routes import find_routes
 from netsim.protocol.scheduler import Schedule
 from netsim.protocol.slots import SlotState
@@ -55,12 +55,12 @@ def _state(
 ) -> SlotState:
     (channels, couplings, uplink_ok, ground_m), (bodies, paths) = world, sizes
     panels, digital = links.world.nodes.panels, links.world.scenario.radio.receiver == "digital"
-    medium = Medium(
+    network = Network(
         *(links.state, links.lists, links.tables, links.settings, links.burst),
         *(channels, couplings, uplink_ok, Scratch.sized(links.tables, paths)),
     )
     return SlotState(
-        *(medium, Schedule.sized(bodies, panels.shape[1], ssb), links.traffic, log, ground_m),
+        *(network, Schedule.sized(bodies, panels.shape[1], ssb), links.traffic, log, ground_m),
         Workspace.sized(panels, paths) if digital else None,
         *np.empty((2, len(links.state) + 1), int),
     )

@@ -18,7 +18,7 @@ from netsim.core.timebase import CHUNK_SLOTS, SLOT_NS
 from netsim.phy.occasions import Burst
 from netsim.protocol.failure import diagnose
 from netsim.protocol.packets import Traffic, close_flows, open_flows
-from netsim.protocol.reception import Medium
+from netsim.protocol.reception import Network
 from netsim.protocol.rules.interface import Quality, RuleSetup
 from netsim.protocol.rules.loading import Rules
 from netsim.protocol.settings import Settings
@@ -103,7 +103,7 @@ class Links:
             ended = self._endings[index]
             self.until(int(pairs["end_slot"][index])).callbacks.append(ended.trigger)
 
-    def take_news(self, medium: Medium) -> None:
+    def take_news(self, network: Network) -> None:
         """Act on the last slot: alignments that it confirmed, and periods for the failure rule."""
         confirmed, watched = _list_news(self._news, self.state)
         for index in self._news[0, :confirmed].tolist():
@@ -117,7 +117,7 @@ class Links:
             new = ruling.new(rows, self.state["epoch"][rows])
             seen = Quality(self.next_slot, rows, new, failure["measured_db"], failure["instances"])
             for index in rows[ruling.ask(ruling.rule.failed, seen, "b")].tolist():
-                _declare_failure(medium, index, self.next_slot - 1)
+                _declare_failure(network, index, self.next_slot - 1)
                 self.realign(index, "failure")
 
     def realign(self, index: int, cause: str, *, waits: bool = True) -> None:
@@ -214,6 +214,6 @@ def _list_news(found: Array, links: Array) -> tuple[int, int]:
 
 @pinned
 @kernel
-def _declare_failure(medium: Medium, index: int, slot: int) -> None:
-    link = medium.links[index]
-    link.failure.trigger, link.news.failed = diagnose(medium, link, slot), True
+def _declare_failure(network: Network, index: int, slot: int) -> None:
+    link = network.links[index]
+    link.failure.trigger, link.news.failed = diagnose(network, link, slot), True

@@ -4,7 +4,7 @@ from netsim.antenna.gains import own_lane
 from netsim.core.compiled import Record, kernel
 from netsim.core.timebase import CHUNK_SLOTS, FRAME_SLOTS
 from netsim.phy.signal import slot_snr
-from netsim.protocol.reception import Medium, interference_on, paths_of
+from netsim.protocol.reception import Network, interference_on, paths_of
 from netsim.protocol.tables import HEARD, LOST, NEVER, RANDOM_ACCESS, REPORT, UNSENT, beams_of
 from netsim.records.slots import ALIGNING
 
@@ -16,12 +16,12 @@ def post(link: Record, kind: int, slot: int, to: int) -> None:
 
 
 @kernel
-def carry(medium: Medium, index: int, kind: int, slot: int) -> None:
+def carry(network: Network, index: int, kind: int, slot: int) -> None:
     """Set the outcome of a message that is due, on the beams that the link is working with.
 
     Two vehicles that are aligning report on the pair that they have just found.
     """
-    link, settings, place = medium.links[index], medium.settings, slot % CHUNK_SLOTS
+    link, settings, place = network.links[index], network.settings, slot % CHUNK_SLOTS
     message, (lead, follower) = link.messages[kind], (link.end[0], link.end[1])
     found = kind == REPORT and link.phase == ALIGNING and link.cell < 0
     beams = (lead.winner, follower.winner) if found else (lead.working, follower.working)
@@ -29,8 +29,8 @@ def carry(medium: Medium, index: int, kind: int, slot: int) -> None:
     if beams == (lead.beam, follower.beam) and lead.combined == follower.combined == NEVER:
         snr = lead.snr[slot % FRAME_SLOTS] / lead.snr_scale
     elif beams[0] >= 0 and beams[1] >= 0:
-        paths, when = paths_of(medium, link, slot), (slot % FRAME_SLOTS, settings.band_hz)
-        snr = slot_snr(medium.scratch, medium.tables, paths, pair, when)
+        paths, when = paths_of(network, link, slot), (slot % FRAME_SLOTS, settings.band_hz)
+        snr = slot_snr(network.scratch, network.tables, paths, pair, when)
     if kind == RANDOM_ACCESS and link.access.preamble:  # noqa: SIM102
         if snr * follower.snr_scale < settings.detection_lin:
             message.outcome = UNSENT  # the user does not hear the gNB on these beams
@@ -39,11 +39,11 @@ def carry(medium: Medium, index: int, kind: int, slot: int) -> None:
     needed = settings.detection_lin if kind == RANDOM_ACCESS else settings.control_lin
     heard, to = snr > 0, message.to
     if heard:
-        others = interference_on(medium, 2 * index + to, beams[to], place, True)
-        noise = 1 + own_lane(medium.tables, pair[to], others)
+        others = interference_on(network, 2 * index + to, beams[to], place, True)
+        noise = 1 + own_lane(network.tables, pair[to], others)
         heard = snr * link.end[to].snr_scale >= needed * noise
     if message.to == 0 or kind == REPORT:
-        heard &= medium.uplink_ok[index, place // FRAME_SLOTS]
+        heard &= network.uplink_ok[index, place // FRAME_SLOTS]
     message.outcome = HEARD if heard else LOST
     if kind == RANDOM_ACCESS:
         link.access.granted = heard and link.access.completes

@@ -49,12 +49,12 @@ def _tabulate(beams: Beams, codebooks: Sequence[Codebook], used: Sequence[int]) 
     """`codeword_table` for each of the codebooks that a role uses, padded to one shape."""
     if isinstance(beams, Listed):
         return np.empty((0, 0, 0), np.int32)
-    tables = {book: codeword_table(beams, codebooks[book]) for book in used}
+    tables = {number: codeword_table(beams, codebooks[number]) for number in used}
     shape = np.max([table.shape for table in tables.values()], axis=0)
     stacked = np.full((len(codebooks), *shape), -1, np.int32)
-    for book, table in tables.items():
-        stacked[book, : len(table) - 1, : table.shape[1]] = table[:-1]
-        stacked[book, -1, : table.shape[1]] = table[-1]
+    for number, table in tables.items():
+        stacked[number, : len(table) - 1, : table.shape[1]] = table[:-1]
+        stacked[number, -1, : table.shape[1]] = table[-1]
     return stacked
 
 

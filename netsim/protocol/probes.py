@@ -19,7 +19,7 @@ from netsim.phy.occasions import (
     tick_ns,
 )
 from netsim.phy.signal import block_signals, fill_incident
-from netsim.protocol.reception import Medium, interference_on, paths_of, probe_places
+from netsim.protocol.reception import Network, interference_on, paths_of, probe_places
 from netsim.protocol.scheduler import Schedule, claim_burst, room_symbols, take_symbols
 from netsim.protocol.tables import beams_of
 
@@ -47,7 +47,7 @@ def csi_sent(step: Record, slot: int) -> int:
 
 
 @kernel
-def book_ssbs(schedule: Schedule, link: Record, slot: int, burst: Burst) -> None:
+def reserve_ssbs(schedule: Schedule, link: Record, slot: int, burst: Burst) -> None:
     """Set `now` for a sweep. A cell sends its SSBs in any case, and a vehicle pays for them."""
     step = link.step
     starts = (slot - step.first_slot) % step.period_slots == 0
@@ -65,7 +65,7 @@ def book_ssbs(schedule: Schedule, link: Record, slot: int, burst: Burst) -> None
 
 
 @kernel
-def book_csi_rs(schedule: Schedule, link: Record, slot: int, share: float) -> None:
+def reserve_csi_rs(schedule: Schedule, link: Record, slot: int, share: float) -> None:
     """Set `now` to as many as the link and its nodes have room for. The rest come later."""
     step = link.step
     left, earlier = step.probes - step.sent, csi_sent(step, slot)
@@ -80,12 +80,12 @@ def book_csi_rs(schedule: Schedule, link: Record, slot: int, share: float) -> No
 
 
 @kernel
-def measure_probes(medium: Medium, index: int, slot: int) -> None:
-    link, lists, settings = medium.links[index], medium.lists, medium.settings
+def measure_probes(network: Network, index: int, slot: int) -> None:
+    link, lists, settings = network.links[index], network.lists, network.settings
     step, tried, to = link.step, lists.tried[index], 1 - link.step.sender
     band_hz = SSS_SUBCARRIERS * SUBCARRIER_HZ if step.period_slots else settings.band_hz
     scale, own_key = link.end[to].snr_scale, subkey(settings.probe_key, link.id)
-    paths, tables, offset = paths_of(medium, link, slot), medium.tables, slot % FRAME_SLOTS
+    paths, tables, offset = paths_of(network, link, slot), network.tables, slot % FRAME_SLOTS
     # One end's codewords are worked out a block at a time, for each beam that the other holds.
     swept, signals, others = int(link.end[0].tries <= 1), (0.0, 0.0, 0.0), 0.0
     held = block = facing = -1
@@ -95,15 +95,15 @@ def measure_probes(medium: Medium, index: int, slot: int) -> None:
         pair = beams_of(link, beams[0], beams[1])
         if beams[1 - swept] != held:
             held, block = beams[1 - swept], -1
-            fill_incident(medium.scratch, tables, paths, (1 - swept, pair[1 - swept]), offset)
+            fill_incident(network.scratch, tables, paths, (1 - swept, pair[1 - swept]), offset)
         if block != block_of(tables, pair[swept])[1]:
             block = block_of(tables, pair[swept])[1]
             own = (swept, (pair[swept][0], block))
-            signals = block_signals(medium.scratch, tables, paths, own, (offset, band_hz))
+            signals = block_signals(network.scratch, tables, paths, own, (offset, band_hz))
         quiet = step.period_slots and link.cell >= 0
         if facing != block_of(tables, pair[to])[1] and not quiet:
             facing, alone = block_of(tables, pair[to])[1], link.end[to].tries <= 1
-            others = interference_on(medium, 2 * index + to, beams[to], slot % CHUNK_SLOTS, alone)
+            others = interference_on(network, 2 * index + to, beams[to], slot % CHUNK_SLOTS, alone)
         snr = own_lane(tables, pair[swept], signals[2])
         noise = 1 + own_lane(tables, pair[to], others)
         if snr * scale < settings.detection_lin * noise:

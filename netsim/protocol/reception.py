@@ -9,8 +9,9 @@ from netsim.core.lanes import Lanes
 from netsim.core.streams import subkey
 from netsim.core.timebase import CHUNK_FRAMES, CHUNK_SLOTS, FRAME_SLOTS, SLOT_SYMBOLS
 from netsim.phy.best_beams import UNKNOWN, Found, strongest_pair
+from netsim.phy.couplings import Couplings
 from netsim.phy.digital import Workspace, add_interferer, combine
-from netsim.phy.interference import Couplings, block_powers, steady_power
+from netsim.phy.interference import block_powers, steady_power
 from netsim.phy.occasions import SYMBOL_TICKS, Burst
 from netsim.phy.paths import Span, frame_span
 from netsim.phy.signal import Scratch
@@ -19,7 +20,7 @@ from netsim.protocol.tables import ProbeLists, data_beam
 from netsim.world.channels import Channels
 
 
-class Medium(NamedTuple):
+class Network(NamedTuple):
     """All links and the channels between them, during one chunk."""
 
     links: Array
@@ -34,13 +35,13 @@ class Medium(NamedTuple):
 
 
 @kernel
-def paths_of(medium: Medium, link: Record, slot: int) -> Span:
+def paths_of(network: Network, link: Record, slot: int) -> Span:
     frame = slot // FRAME_SLOTS % CHUNK_FRAMES
-    return frame_span(medium.channels, link.channel, frame, link.direct)
+    return frame_span(network.channels, link.channel, frame, link.direct)
 
 
 @kernel
-def best_of(medium: Medium, link: Record, slot: int, used: float) -> Found:
+def best_of(network: Network, link: Record, slot: int, used: float) -> Found:
     """A link's strongest pair of beams in a slot's frame. It changes nothing.
 
     `used` is the data beams' `mean_power` if that is at hand, or else -1.
@@ -51,15 +52,15 @@ def best_of(medium: Medium, link: Record, slot: int, used: float) -> Found:
         return last, link.best_power
     present = ((lead.beam, follower.beam), used) if used >= 0 else UNKNOWN
     hints = (present, UNKNOWN[0] if fresh or frame % CHUNK_FRAMES == 0 else last)
-    paths, codebooks = paths_of(medium, link, slot), (lead.codebook, follower.codebook)
-    best = strongest_pair(medium.scratch.powers, medium.tables, paths, codebooks, hints)
+    paths, codebooks = paths_of(network, link, slot), (lead.codebook, follower.codebook)
+    best = strongest_pair(network.scratch.powers, network.tables, paths, codebooks, hints)
     return best if fresh or best[1] > 0 else (last, 0.0)  # while nothing arrives, the last stands
 
 
 @kernel
-def find_best(medium: Medium, link: Record, slot: int, used: float) -> None:
+def find_best(network: Network, link: Record, slot: int, used: float) -> None:
     """Bring `link.best_power` and its ends' `best` up to date."""
-    (link.end[0].best, link.end[1].best), link.best_power = best_of(medium, link, slot, used)
+    (link.end[0].best, link.end[1].best), link.best_power = best_of(network, link, slot, used)
     link.best_frame = slot // FRAME_SLOTS
 
 
@@ -79,60 +80,60 @@ def probe_places(link: Record, probe: int) -> tuple[int, int]:
 
 
 @kernel
-def _probe_beam(medium: Medium, row: int, probe: int) -> Beam:
+def _probe_beam(network: Network, row: int, probe: int) -> Beam:
     """That of a row which sends probes, counting from its first in the slot."""
-    link, role = medium.links[row // 2], row % 2
+    link, role = network.links[row // 2], row % 2
     place = probe_places(link, link.step.sent + probe)[role]
-    return link.end[role].codebook, medium.lists.tried[row // 2, role, place] + 0
+    return link.end[role].codebook, network.lists.tried[row // 2, role, place] + 0
 
 
 @kernel
-def _probe_shares(medium: Medium, row: int) -> tuple[int, float]:
+def _probe_shares(network: Network, row: int) -> tuple[int, float]:
     """How many beams a row sends probes on in the slot, and each one's share of the slot."""
-    link = medium.links[row // 2]
+    link = network.links[row // 2]
     distinct = link.step.now if link.end[row % 2].tries > 1 else 1
-    symbols = medium.burst.block_ticks / SYMBOL_TICKS if link.step.period_slots else 1.0
+    symbols = network.burst.block_ticks / SYMBOL_TICKS if link.step.period_slots else 1.0
     return distinct, link.step.now / distinct * symbols / SLOT_SYMBOLS
 
 
 @kernel
-def _coupling(medium: Medium) -> tuple[Channels, BeamTables, Couplings]:
-    return medium.channels, medium.tables, medium.couplings
+def _coupling(network: Network) -> tuple[Channels, BeamTables, Couplings]:
+    return network.channels, network.tables, network.couplings
 
 
 @kernel
-def _coupled(medium: Medium, coupling: Record, own: Beam, theirs: Beam, place: int) -> Lanes:
+def _coupled(network: Network, coupling: Record, own: Beam, theirs: Beam, place: int) -> Lanes:
     """`block_powers` of the block that has a beam."""
-    return block_powers(_coupling(medium), coupling, block_of(medium.tables, own), theirs, place)
+    return block_powers(_coupling(network), coupling, block_of(network.tables, own), theirs, place)
 
 
 @kernel
-def _probe_power(medium: Medium, coupling: Record, row: int, facing: Beam, place: int) -> float:
+def _probe_power(network: Network, coupling: Record, row: int, facing: Beam, place: int) -> float:
     """What a row's probes give a beam, as a mean over the slot. The coupling is that row's."""
-    (distinct, share), block, powers, total = _probe_shares(medium, row), -1, 0.0, 0.0
+    (distinct, share), block, powers, total = _probe_shares(network, row), -1, 0.0, 0.0
     for probe in range(distinct):
-        beam = _probe_beam(medium, row, probe)
-        if block != block_of(medium.tables, beam)[1]:
-            block = block_of(medium.tables, beam)[1]
-            powers = _coupled(medium, coupling, beam, facing, place)
-        total += own_lane(medium.tables, beam, powers)
+        beam = _probe_beam(network, row, probe)
+        if block != block_of(network.tables, beam)[1]:
+            block = block_of(network.tables, beam)[1]
+            powers = _coupled(network, coupling, beam, facing, place)
+        total += own_lane(network.tables, beam, powers)
     return total * share
 
 
 @kernel
-def radiate(medium: Medium, work: Workspace | None, row: int, place: int) -> None:
+def radiate(network: Network, work: Workspace | None, row: int, place: int) -> None:
     """Add what a row sends in this slot to `unwanted`, at each row that hears it."""
-    link, couplings = medium.links[row // 2], medium.couplings
+    link, couplings = network.links[row // 2], network.couplings
     own, probing = link.end[row % 2], sends_probes(link, row % 2)
     for coupling in couplings.entries[couplings.offsets[row] : couplings.offsets[row + 1]]:
-        victim, found = medium.links[coupling.row // 2].end[coupling.row % 2], 0.0
+        victim, found = network.links[coupling.row // 2].end[coupling.row % 2], 0.0
         if victim.beam < 0:
             continue
         if probing:
-            found = _probe_power(medium, coupling, row, data_beam(victim), place)
+            found = _probe_power(network, coupling, row, data_beam(victim), place)
         if own.duty and work is None:
             steady = steady_power(
-                _coupling(medium), coupling, data_beam(own), data_beam(victim), place
+                _coupling(network), coupling, data_beam(own), data_beam(victim), place
             )
             found += own.duty * steady
         elif own.duty:
@@ -141,53 +142,55 @@ def radiate(medium: Medium, work: Workspace | None, row: int, place: int) -> Non
 
 
 @kernel
-def interference_on(medium: Medium, row: int, beam: int, place: int, alone: bool) -> Lanes:
+def interference_on(network: Network, row: int, beam: int, place: int, alone: bool) -> Lanes:
     """Over the noise, on the block of a row's codeword, once all rows' sending is settled.
 
     With `alone`, only that codeword's lane is of use.
     """
-    couplings, own, total = medium.couplings, medium.links[row // 2].end[row % 2], 0.0
+    couplings, own, total = network.couplings, network.links[row // 2].end[row % 2], 0.0
     if alone and beam == own.beam and not own.interferers:
         return own.unwanted
     for coupling in couplings.entries[couplings.offsets[row] : couplings.offsets[row + 1]]:
-        link, role = medium.links[coupling.row // 2], coupling.row % 2
+        link, role = network.links[coupling.row // 2], coupling.row % 2
         source, probes, share = link.end[role], 0, 0.0
         if sends_probes(link, role):
-            probes, share = _probe_shares(medium, coupling.row)
+            probes, share = _probe_shares(network, coupling.row)
         for probe in range(-1 if source.duty else 0, probes):  # its data comes first
-            sent = data_beam(source) if probe < 0 else _probe_beam(medium, coupling.row, probe)
+            sent = data_beam(source) if probe < 0 else _probe_beam(network, coupling.row, probe)
             weight = source.power * (source.duty if probe < 0 else share)
-            total += weight * _coupled(medium, coupling, (own.codebook, beam), sent, place)
+            total += weight * _coupled(network, coupling, (own.codebook, beam), sent, place)
     return total * own.sensitivity
 
 
 @kernel
-def data_sinr(medium: Medium, work: Workspace | None, row: int, slot: int) -> float:
+def data_sinr(network: Network, work: Workspace | None, row: int, slot: int) -> float:
     """On the data beams, once the rows that this one hears have sent."""
-    own = medium.links[row // 2].end[row % 2]
+    own = network.links[row // 2].end[row % 2]
     if work is not None:  # noqa: SIM102 (numba drops the branch only if it stands alone)
         if own.combined != own.interferers:
-            _combine(medium, work, row, slot)
-    return min(own.snr[slot % FRAME_SLOTS] / (1 + own.unwanted), medium.settings.max_sinr_lin)
+            _combine(network, work, row, slot)
+    return min(own.snr[slot % FRAME_SLOTS] / (1 + own.unwanted), network.settings.max_sinr_lin)
 
 
 @kernel
-def _combine(medium: Medium, work: Workspace, row: int, slot: int) -> None:
+def _combine(network: Network, work: Workspace, row: int, slot: int) -> None:
     """Make `snr` the digital receiver's SINR under the data that others send now."""
-    link, role, couplings = medium.links[row // 2], row % 2, medium.couplings
+    link, role, couplings = network.links[row // 2], row % 2, network.couplings
     own, partner = link.end[role], link.end[1 - role]
     own.combined = own.interferers
     if own.beam < 0 or partner.beam < 0:
         return
-    paths, panel = paths_of(medium, link, slot), medium.tables.codewords[data_beam(own)].panel + 0
+    paths, panel = paths_of(network, link, slot), network.tables.codewords[data_beam(own)].panel + 0
     work.interferers[:] = 0
     for coupling in couplings.entries[couplings.offsets[row] : couplings.offsets[row + 1]]:
-        source = medium.links[coupling.row // 2].end[coupling.row % 2]
+        source = network.links[coupling.row // 2].end[coupling.row % 2]
         if source.duty:
             sent = (data_beam(source), source.duty * source.power * own.sensitivity)
             at = (panel, slot % CHUNK_SLOTS // FRAME_SLOTS)
-            add_interferer(work, paths.paths, (medium.channels, medium.tables), coupling, sent, at)
-    wanted = (medium.tables, paths, data_beam(partner))
-    combine(own.snr, work, wanted, (role, own.layout, panel), medium.settings.band_hz)
+            add_interferer(
+                work, paths.paths, (network.channels, network.tables), coupling, sent, at
+            )
+    wanted = (network.tables, paths, data_beam(partner))
+    combine(own.snr, work, wanted, (role, own.layout, panel), network.settings.band_hz)
     for offset in range(FRAME_SLOTS):
         own.snr[offset] *= own.snr_scale

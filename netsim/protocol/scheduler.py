@@ -12,7 +12,7 @@ import numpy as np
 from netsim.core.compiled import Array, Record, kernel
 from netsim.core.streams import subkey
 from netsim.core.timebase import SLOT_SYMBOLS
-from netsim.protocol.reception import Medium
+from netsim.protocol.reception import Network
 from netsim.protocol.tables import NEVER, data_beam
 from netsim.records.slots import TRACKING
 
@@ -59,7 +59,7 @@ def in_turn(count: int, slot: int, turn: int) -> int:
 
 
 @kernel
-def open_nodes(schedule: Schedule, medium: Medium, link: Record, slot: int) -> None:
+def open_nodes(schedule: Schedule, network: Network, link: Record, slot: int) -> None:
     """Start the slot for a link's two nodes, unless another link has, and count it there."""
     for role in range(2):
         end = link.end[role]
@@ -73,7 +73,7 @@ def open_nodes(schedule: Schedule, medium: Medium, link: Record, slot: int) -> N
             for time in schedule.time[end.body]:
                 time.granted[0], time.granted[1], time.links = 0.0, 0.0, 0
         if link.phase == TRACKING:
-            for place in (_panel_of(medium, end), -1):
+            for place in (_panel_of(network, end), -1):
                 schedule.time[end.body, place].links += 1
 
 
@@ -113,9 +113,9 @@ def overhead_of(schedule: Schedule, link: Record) -> float:
 
 
 @kernel
-def share_half(schedule: Schedule, medium: Medium, rows: Array, slot: int, half: int) -> None:
+def share_half(schedule: Schedule, network: Network, rows: Array, slot: int, half: int) -> None:
     """Set `grant` and `duty` of the rows that would send, from their `need`."""
-    links, panels = medium.links, medium.settings.active_panels
+    links, panels = network.links, network.settings.active_panels
     for row in rows:
         for end in links[row // 2].end:
             node, time = schedule.nodes[end.body], schedule.time[end.body]
@@ -137,7 +137,7 @@ def share_half(schedule: Schedule, medium: Medium, rows: Array, slot: int, half:
             sender.direction, receiver.direction = _SENDS, _RECEIVES
 
     for _ in range(3):  # later rounds hand out what others did not need
-        if not _grant_round(schedule, medium, rows, slot, half):
+        if not _grant_round(schedule, network, rows, slot, half):
             break
     for row in rows:
         link = links[row // 2]
@@ -148,29 +148,29 @@ def share_half(schedule: Schedule, medium: Medium, rows: Array, slot: int, half:
 
 
 @kernel
-def _grant_round(schedule: Schedule, medium: Medium, rows: Array, slot: int, half: int) -> bool:
+def _grant_round(schedule: Schedule, network: Network, rows: Array, slot: int, half: int) -> bool:
     """Whether some rows still want more, while others wanted less than their part."""
     for row in rows:
-        link = medium.links[row // 2]
+        link = network.links[row // 2]
         if link.end[row % 2].grant < link.end[row % 2].need:
             for end in link.end:
-                for place in (_panel_of(medium, end), -1):
+                for place in (_panel_of(network, end), -1):
                     schedule.time[end.body, place].waiting += 1
 
     wanting = content = False
     for turn in range(len(rows)):
         row = rows[in_turn(len(rows), slot, turn)]
-        link = medium.links[row // 2]
+        link = network.links[row // 2]
         own = link.end[row % 2]
         if own.grant >= own.need:
             continue
         part = own.need - own.grant
         for end in link.end:
-            for place in (_panel_of(medium, end), -1):
+            for place in (_panel_of(network, end), -1):
                 time = schedule.time[end.body, place]
                 part = min(part, max(time.free, 0.0) / time.waiting)
         for end in link.end:
-            for place in (_panel_of(medium, end), -1):
+            for place in (_panel_of(network, end), -1):
                 time = schedule.time[end.body, place]
                 time.free, time.waiting = time.free - part, time.waiting - 1
                 time.granted[half] += part
@@ -181,17 +181,17 @@ def _grant_round(schedule: Schedule, medium: Medium, rows: Array, slot: int, hal
 
 
 @kernel
-def _panel_of(medium: Medium, end: Record) -> int:
-    return medium.tables.codewords[data_beam(end)].panel + 0
+def _panel_of(network: Network, end: Record) -> int:
+    return network.tables.codewords[data_beam(end)].panel + 0
 
 
 @kernel
-def offered_share(schedule: Schedule, medium: Medium, link: Record) -> float:
+def offered_share(schedule: Schedule, network: Network, link: Record) -> float:
     """What a link was granted of the slot, and an equal part of the time that none wanted."""
     spare = 1.0
     for end in link.end:
         whole = 1 - schedule.nodes[end.body].symbols / SLOT_SYMBOLS
-        for place, radios in ((_panel_of(medium, end), 1), (-1, medium.settings.active_panels)):
+        for place, radios in ((_panel_of(network, end), 1), (-1, network.settings.active_panels)):
             time = schedule.time[end.body, place]
             left = radios * whole - (time.granted[0] + time.granted[1]) / 2
             spare = min(spare, max(left, 0.0) / max(time.links, 1))

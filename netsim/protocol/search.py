@@ -21,7 +21,7 @@ from netsim.protocol.settings import Settings
 from netsim.protocol.ssb import SsbPattern
 from netsim.records.slots import IDLE
 from netsim.world.channels import Channels
-from netsim.world.neighbours import Neighbours
+from netsim.world.neighbours import NeighbourLists
 from netsim.world.world import World
 
 # A cell's strongest pair of beams, and its SNR; minus infinity if it was not heard.
@@ -88,7 +88,7 @@ def restart(search: Search, index: int, from_slot: int) -> None:
 def measure_burst(
     search: Search,
     links: Array,
-    world: tuple[Neighbours, Channels, Array, BeamTables],
+    world: tuple[NeighbourLists, Channels, Array, BeamTables],
     pattern: SsbPattern,
     settings: Settings,
     slot: int,
@@ -118,16 +118,16 @@ def measure_burst(
             direct = channel.clear[slot % CHUNK_SLOTS // FRAME_SLOTS] * (
                 link.block if blocked else 1
             )
-            book = node.codebook[0]
+            codebook = node.codebook[0]
             floor = (
                 max(settings.detection_lin, amplitude_of(2 * found.snr_db)) * _DEPTH / node.power
             )
             view = (channel, slot % CHUNK_SLOTS, direct, floor)
             if _sum_pairs(
-                search, channels, tables, view, ((book, pattern.blocks[book]), listening)
+                search, channels, tables, view, ((codebook, pattern.blocks[codebook]), listening)
             ):
                 key = subkey(subkey(subkey(search.key, link.id), track), slot)
-                beams = (pattern.beams[book], pattern.lanes[book], listening[1])
+                beams = (pattern.beams[codebook], pattern.lanes[codebook], listening[1])
                 _keep_best(found, search.powers, beams, node.power, settings, key)
             heard |= found.snr_db > -math.inf
 

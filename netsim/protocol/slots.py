@@ -15,8 +15,8 @@ from netsim.protocol import scheduler
 from netsim.protocol.failure import measure_period
 from netsim.protocol.messages import carry
 from netsim.protocol.packets import Traffic, need_of, report_quality, send_block, update_queue
-from netsim.protocol.probes import book_csi_rs, book_ssbs, measure_probes
-from netsim.protocol.reception import Medium, data_sinr, find_best, paths_of, radiate, sends_probes
+from netsim.protocol.probes import measure_probes, reserve_csi_rs, reserve_ssbs
+from netsim.protocol.reception import Network, data_sinr, find_best, paths_of, radiate, sends_probes
 from netsim.protocol.scheduler import Schedule
 from netsim.protocol.switching import release
 from netsim.protocol.tables import INDICATION, NEVER, REPORT, data_beams
@@ -27,7 +27,7 @@ from netsim.records.slots import ALIGNING, IDLE, MAX_BEAM_LOSS_DB, TRACKING, Slo
 class SlotState(NamedTuple):
     """All that a chunk's slots read and write."""
 
-    medium: Medium
+    network: Network
     schedule: Schedule
     traffic: Traffic
     log: SlotLog
@@ -46,27 +46,27 @@ def run_slots(state: SlotState, start: int, stop: int) -> tuple[int, bool]:
     news, slot = False, start
     while slot < stop and not news:
         signalling = state.signalling[: _open_slot(state, slot)]
-        _book_signalling(state, signalling, slot)
+        _reserve_signalling(state, signalling, slot)
         for half in range(2):
             _run_half(state, slot, half)
         _receive_signalling(state, signalling, slot)
         news = _close_slot(state, slot)
         slot += 1
     if slot % FRAME_SLOTS == 0:
-        _measure_quality(state.medium, state.log, slot // FRAME_SLOTS - 1)
+        _measure_quality(state.network, state.log, slot // FRAME_SLOTS - 1)
     return slot, news
 
 
 @kernel
 def _open_slot(state: SlotState, slot: int) -> int:
     """Bring each link's SNR up to date, and list those with probes or messages."""
-    links, count = state.medium.links, 0
+    links, count = state.network.links, 0
     for index in range(len(links)):
         link = links[index]
         if link.phase == IDLE:
             continue
         if link.changed or slot % FRAME_SLOTS == 0:
-            _refresh(state.medium, state.log, index, slot)
+            _refresh(state.network, state.log, index, slot)
         link.symbols = link.overhead = 0.0
         for end in link.end:
             end.grant = end.duty = end.unwanted = 0.0
@@ -76,17 +76,17 @@ def _open_slot(state: SlotState, slot: int) -> int:
         due = link.step.sent < link.step.probes and slot >= link.step.first_slot
         for message in link.messages:
             due |= message.slot == slot
-        if due or state.medium.settings.shared:
-            scheduler.open_nodes(state.schedule, state.medium, link, slot)
+        if due or state.network.settings.shared:
+            scheduler.open_nodes(state.schedule, state.network, link, slot)
         state.signalling[count] = index
         count += due
     return count
 
 
 @kernel
-def _refresh(medium: Medium, log: SlotLog, index: int, slot: int) -> None:
+def _refresh(network: Network, log: SlotLog, index: int, slot: int) -> None:
     """Work out the rest of the frame, as it will be unless the link's beams change."""
-    link, place, first = medium.links[index], slot % CHUNK_SLOTS, slot % FRAME_SLOTS
+    link, place, first = network.links[index], slot % CHUNK_SLOTS, slot % FRAME_SLOTS
     lead, follower, stop = link.end[0], link.end[1], place - first + FRAME_SLOTS
     link.changed, lead.combined, follower.combined = False, NEVER, NEVER
     log.cell[index, place:stop] = link.cell
@@ -96,47 +96,47 @@ def _refresh(medium: Medium, log: SlotLog, index: int, slot: int) -> None:
         lead.snr[:], follower.snr[:] = 0, 0
         return
 
-    paths, band_hz = paths_of(medium, link, slot), medium.settings.band_hz
-    snrs, used = frame_snr(medium.scratch, medium.tables, paths, data_beams(link), band_hz)
+    paths, band_hz = paths_of(network, link, slot), network.settings.band_hz
+    snrs, used = frame_snr(network.scratch, network.tables, paths, data_beams(link), band_hz)
     for offset in range(FRAME_SLOTS):
         snr = pick(snrs, offset)
         lead.snr[offset], follower.snr[offset] = snr * lead.snr_scale, snr * follower.snr_scale
     if link.phase == TRACKING:
-        find_best(medium, link, slot, used)
+        find_best(network, link, slot, used)
         short = link.best_power > used
         loss_db = min(decibels(link.best_power / used), MAX_BEAM_LOSS_DB) if short else 0.0
         log.beam_loss_db[index, place:stop] = loss_db
 
 
 @kernel
-def _book_signalling(state: SlotState, signalling: Array, slot: int) -> None:
-    medium, schedule = state.medium, state.schedule
+def _reserve_signalling(state: SlotState, signalling: Array, slot: int) -> None:
+    network, schedule = state.network, state.schedule
     for stage in range(3):
         for turn in range(len(signalling)):
             place = (
-                scheduler.in_turn(len(signalling), slot, turn) if medium.settings.shared else turn
+                scheduler.in_turn(len(signalling), slot, turn) if network.settings.shared else turn
             )
-            link = medium.links[signalling[place]]
+            link = network.links[signalling[place]]
             probing = link.step.sent < link.step.probes and slot >= link.step.first_slot
             if stage == 0 and probing and link.step.period_slots:
-                book_ssbs(schedule, link, slot, medium.burst)
+                reserve_ssbs(schedule, link, slot, network.burst)
             elif stage == 1 and link.messages[REPORT].slot == slot:
                 if scheduler.room_symbols(schedule, link, 1.0) >= REPORT_SYMBOLS:
                     scheduler.take_symbols(schedule, link, REPORT_SYMBOLS * 1.0)
                 else:
                     link.messages[REPORT].slot = slot - 1  # lost, for want of room
             elif stage == 2 and probing and not link.step.period_slots:
-                book_csi_rs(schedule, link, slot, medium.settings.probe_share)
+                reserve_csi_rs(schedule, link, slot, network.settings.probe_share)
             link.overhead = link.symbols * (1 / SLOT_SYMBOLS)
-    if medium.settings.shared:
-        for link in medium.links:
+    if network.settings.shared:
+        for link in network.links:
             if link.phase != IDLE and link.channel >= 0:
                 link.overhead = scheduler.overhead_of(schedule, link)
 
 
 @kernel
 def _run_half(state: SlotState, slot: int, half: int) -> None:
-    medium, traffic, links, count = state.medium, state.traffic, state.medium.links, 0
+    network, traffic, links, count = state.network, state.traffic, state.network.links, 0
     place, ends = slot % CHUNK_SLOTS, 2 * slot + half + 1
     for index in range(len(links)):
         link = links[index]
@@ -151,49 +151,51 @@ def _run_half(state: SlotState, slot: int, half: int) -> None:
         count += end.need > 0 or sends_probes(link, role)
 
     rows = state.sending[:count]
-    if medium.settings.shared:
-        scheduler.share_half(state.schedule, medium, rows, slot, half)
+    if network.settings.shared:
+        scheduler.share_half(state.schedule, network, rows, slot, half)
     for row in rows:
         link = links[row // 2]
-        if link.end[row % 2].need and not medium.settings.shared:
+        if link.end[row % 2].need and not network.settings.shared:
             link.end[row % 2].grant = link.end[row % 2].duty = 1 - link.overhead
-        radiate(medium, state.work, row, place)
+        radiate(network, state.work, row, place)
     for row in rows:
         if links[row // 2].end[row % 2].grant:
             state.log.sends[row // 2, row % 2, place] = True
-            sinr_lin = data_sinr(medium, state.work, row ^ 1, slot)
+            sinr_lin = data_sinr(network, state.work, row ^ 1, slot)
             send_block(traffic, links, row, ends, sinr_lin, state.ground_m)
 
 
 @kernel
 def _receive_signalling(state: SlotState, signalling: Array, slot: int) -> None:
-    medium = state.medium
+    network = state.network
     for index in signalling:
-        link = medium.links[index]
+        link = network.links[index]
         state.log.symbols[index, slot % CHUNK_SLOTS] = link.symbols
         if link.step.now:
-            measure_probes(medium, index, slot)
+            measure_probes(network, index, slot)
         for kind in range(len(link.messages)):
             if link.messages[kind].slot == slot:
-                carry(medium, index, kind, slot)
+                carry(network, index, kind, slot)
 
 
 @kernel
 def _close_slot(state: SlotState, slot: int) -> bool:
-    medium, log, settings, news = state.medium, state.log, state.medium.settings, False
+    network, log, settings, news = state.network, state.log, state.network.settings, False
     place, period_ends = slot % CHUNK_SLOTS, (slot + 1) % settings.failure_period_slots == 0
-    for index in range(len(medium.links)):
-        link = medium.links[index]
+    for index in range(len(network.links)):
+        link = network.links[index]
         if link.phase == IDLE:
             continue
         for role in range(2):
-            log.sinr_lin[index, role, place] = data_sinr(medium, state.work, 2 * index + role, slot)
+            log.sinr_lin[index, role, place] = data_sinr(
+                network, state.work, 2 * index + role, slot
+            )
         worse = min(log.sinr_lin[index, 0, place], log.sinr_lin[index, 1, place])
         log.phase[index, place], log.overhead[index, place] = link.phase, link.overhead
         link.failure.best_lin = max(link.failure.best_lin, worse)
 
         if link.phase == ALIGNING:
-            heard = link.access.granted and medium.uplink_ok[index, place // FRAME_SLOTS]
+            heard = link.access.granted and network.uplink_ok[index, place // FRAME_SLOTS]
             link.confirmed = heard and worse >= settings.data_lin
             news |= link.confirmed
             _count_wait(link, slot, settings.report_slots)
@@ -202,12 +204,12 @@ def _close_slot(state: SlotState, slot: int) -> bool:
                 report_quality(link.end[role].flow, decibels(log.sinr_lin[index, 1 - role, place]))
         else:
             log.share[index, place] = (
-                scheduler.offered_share(state.schedule, medium, link)
+                scheduler.offered_share(state.schedule, network, link)
                 if settings.shared
                 else 1 - link.overhead
             )
             if period_ends and link.failure.best_lin < settings.watched_lin:
-                news |= measure_period(medium, link, slot)
+                news |= measure_period(network, link, slot)
         link.failure.best_lin *= not period_ends
         link.step.sent, link.step.now = link.step.sent + link.step.now, 0
         for role in range(2):
@@ -232,11 +234,11 @@ def _count_wait(link: Record, slot: int, report_slots: int) -> None:
 
 
 @kernel
-def _measure_quality(medium: Medium, log: SlotLog, run_frame: int) -> None:
+def _measure_quality(network: Network, log: SlotLog, run_frame: int) -> None:
     """Each end's mean SINR over the frame's data slots, with its error, in steps of 1 dB."""
-    frame, settings = run_frame % CHUNK_FRAMES, medium.settings
-    for index in range(len(medium.links)):
-        link = medium.links[index]
+    frame, settings = run_frame % CHUNK_FRAMES, network.settings
+    for index in range(len(network.links)):
+        link = network.links[index]
         if link.phase == IDLE:
             continue
         link.end[0].sinr_db = link.end[1].sinr_db = math.nan
@@ -247,7 +249,7 @@ def _measure_quality(medium: Medium, log: SlotLog, run_frame: int) -> None:
                 slots += 1
                 lead += log.sinr_lin[index, 0, place]
                 follower += log.sinr_lin[index, 1, place]
-        link.news.quality = link.phase == TRACKING and medium.uplink_ok[index, frame]
+        link.news.quality = link.phase == TRACKING and network.uplink_ok[index, frame]
         link.news.quality &= min(lead, follower) >= slots * settings.control_lin
         if slots:
             errors = normals(subkey(settings.quality_key, link.id), run_frame)

@@ -11,7 +11,8 @@ from netsim.mobility.trajectories import CAR_SIZE_M, Trajectories
 from netsim.phy.paths import span_from
 from netsim.phy.signal import mean_power
 from netsim.scenario.settings import Scenario
-from netsim.world.channels import Channels, ChannelTable
+from netsim.world.channel_table import ChannelTable
+from netsim.world.channels import Channels
 from netsim.world.nodes import Nodes
 from netsim.world.poses import Poses
 from netsim.world.surroundings import load_buildings, load_scatterers

@@ -4,7 +4,7 @@ import numpy as np
 
 from netsim.channel.provider import DIRECT, END_KNOTS
 from netsim.core.compiled import Array, kernel
-from netsim.world.channels import ChannelTable
+from netsim.world.channel_table import ChannelTable
 
 # Beams seldom point along any path but the direct one, so the others count for less.
 _INDIRECT_WEIGHT = 10 ** (-15 / 10)

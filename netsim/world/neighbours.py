@@ -10,7 +10,8 @@ from netsim.channel.scene import Scene
 from netsim.core.compiled import Array, kernel, pinned
 from netsim.core.timebase import CHUNK_FRAMES
 from netsim.scenario.settings import Scenario
-from netsim.world.channels import AMPLITUDE, Channels, ChannelTable
+from netsim.world.channel_table import ChannelTable
+from netsim.world.channels import AMPLITUDE, Channels
 from netsim.world.crowding import among_strongest
 from netsim.world.nodes import Nodes
 
@@ -22,7 +23,7 @@ _STEADY_RAD = 0.05  # a channel that turns less in a chunk is worked out at the 
 _MOST, _RIVAL = 2 / 3, 10 ** (-10 / 10)
 
 
-class Neighbours(NamedTuple):
+class NeighbourLists(NamedTuple):
     offsets: Array  # (body + 1,): a body's entries
     entries: Array  # (entry, 4): the other body, the channel, this body's end, the one to measure
 
@@ -36,7 +37,7 @@ class NeighbourFinder:
         self._cell_gains = nodes.table["power"] * nodes.array_gains
         self._faintest = _NEGLIGIBLE / nodes.peak_gain
 
-    def find(self, scene: Scene, pairs: Array, table: ChannelTable) -> Neighbours:
+    def find(self, scene: Scene, pairs: Array, table: ChannelTable) -> NeighbourLists:
         pairs = pairs[pairs["link"] >= 0]
         near = self._near_cells(scene, pairs) if self._cells else self._near_vehicles(scene, pairs)
         turns = np.empty(len(near), bool)
@@ -52,7 +53,9 @@ class NeighbourFinder:
             levels, rivals = np.zeros(len(near) + len(scene.tracks)), np.empty(len(near), bool)
             _find_rivals(rivals, ids, table.arrays, self._cell_gains[scene.tracks], levels)
             measured[rivals] = table.links(near[rivals])
-        found = Neighbours(np.zeros(len(scene.tracks) + 1, int), np.empty((2 * len(near), 4), int))
+        found = NeighbourLists(
+            np.zeros(len(scene.tracks) + 1, int), np.empty((2 * len(near), 4), int)
+        )
         _list_audible(found, ids, measured, table.arrays, self._faintest)
         return found
 
@@ -144,7 +147,7 @@ def _find_rivals(
 @pinned
 @kernel
 def _list_audible(
-    out: Neighbours, ids: Array, measured: Array, channels: Channels, faintest: float
+    out: NeighbourLists, ids: Array, measured: Array, channels: Channels, faintest: float
 ) -> None:
     for index in range(len(ids)):
         channel, audible = channels.table[ids[index]], False

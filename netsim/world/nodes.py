@@ -113,11 +113,11 @@ class Nodes:
         """The World's own codebook. Fixed rows of fewer columns use that much of each panel."""
         key = (role % len(self._given), panels)
         if key not in self._given_on:
-            book = self._given[key[0]]
-            if book.weights.ndim == 2:
-                most = book.weights.shape[1]
+            codebook = self._given[key[0]]
+            if codebook.weights.ndim == 2:
+                most = codebook.weights.shape[1]
                 panels = tuple(replace(it, columns=min(it.columns, most)) for it in panels)
-            self._given_on[key] = book.on(panels)
+            self._given_on[key] = codebook.on(panels)
         return self._number(self._given_on[key])
 
     def _vehicle_codebooks(self, scenario: Scenario) -> list[tuple[int, int]]:

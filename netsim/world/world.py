@@ -19,9 +19,9 @@ from netsim.mobility.trajectories import Trajectories
 from netsim.scenario.links import LinkKeys
 from netsim.scenario.settings import Scenario
 from netsim.world.chains import Chains, NamedPairs
-from netsim.world.channels import ChannelTable
+from netsim.world.channel_table import ChannelTable
 from netsim.world.links import LinkMaker, Users, link_count
-from netsim.world.neighbours import NeighbourFinder, Neighbours
+from netsim.world.neighbours import NeighbourFinder, NeighbourLists
 from netsim.world.nodes import Nodes
 from netsim.world.pairing import Pairing
 from netsim.world.poses import Poses
@@ -33,7 +33,7 @@ from netsim.world.validity import Validity
 class Chunk:
     """100 ms of the world."""
 
-    neighbours: Neighbours
+    neighbours: NeighbourLists
     uplink_ok: Array  # (link, frame)
     fixes: Array  # (frame, row, source) of FIX
 

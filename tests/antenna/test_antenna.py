@@ -81,12 +81,14 @@ def test_wide_codewords_use_centred_sub_arrays():
 
 @pytest.mark.parametrize("columns", [8, 32, 64])
 def test_each_codewords_gain_and_coverage(columns):
-    book = netsim.multilevel_codebook(columns)
+    codebook = netsim.multilevel_codebook(columns)
     radio = netsim.load_scenario("paper-v2v", {"radio.columns": columns}).radio
-    for beam in range(len(book)):
-        vector, half_rad = weights(radio, book, beam), math.pi / 2 ** (book.level[beam] + 1)
-        sector_rad = book.azimuth_rad[beam] + 0.9999 * half_rad * np.linspace(-1, 1, 101)
-        responses = np.array([panel_response(radio, book.panel[beam], a, 0) for a in sector_rad])
+    for beam in range(len(codebook)):
+        vector, half_rad = weights(radio, codebook, beam), math.pi / 2 ** (codebook.level[beam] + 1)
+        sector_rad = codebook.azimuth_rad[beam] + 0.9999 * half_rad * np.linspace(-1, 1, 101)
+        responses = np.array(
+            [panel_response(radio, codebook.panel[beam], a, 0) for a in sector_rad]
+        )
         gains_db = db(abs(responses @ vector.conj()) ** 2)
         assert np.linalg.norm(vector) == approx(1)
         assert gains_db.max() == approx(db(np.count_nonzero(vector)), abs=0.01)
@@ -105,11 +107,11 @@ def test_finding_codewords():
 
 
 def test_a_codebook_may_lack_angles_and_levels():
-    book = netsim.Codebook.from_weights(np.fft.fft(np.eye(4)))
-    assert book.at_level(3).tolist() == [0, 1, 2, 3]
-    assert book.neighbours(0).tolist() == [0, 1]
-    assert (book.children(1).tolist(), book.parent(1)) == ([], -1)
+    codebook = netsim.Codebook.from_weights(np.fft.fft(np.eye(4)))
+    assert codebook.at_level(3).tolist() == [0, 1, 2, 3]
+    assert codebook.neighbours(0).tolist() == [0, 1]
+    assert (codebook.children(1).tolist(), codebook.parent(1)) == ([], -1)
     with pytest.raises(netsim.InputError, match="no angles"):
-        book.toward(0.0)
+        codebook.toward(0.0)
     with pytest.raises(netsim.InputError, match="non-zero"):
         netsim.Codebook.from_weights(np.zeros((2, 4)))

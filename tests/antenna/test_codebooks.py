@@ -60,7 +60,7 @@ def test_toward_takes_an_elevation():
 
 
 @pytest.mark.parametrize(
-    "book",
+    "codebook",
     [
         GRID,
         book_for(panels="37.885", beams=grid(4, 2)),
@@ -70,24 +70,24 @@ def test_toward_takes_an_elevation():
         book_for("roadside", 1, beams=grid(16, 4)),
     ],
 )
-def test_climbing_by_neighbours_follows_a_path_that_moves(book):
-    turn_rad = np.pi if len(book.panels) > 1 else 1.0
+def test_climbing_by_neighbours_follows_a_path_that_moves(codebook):
+    turn_rad = np.pi if len(codebook.panels) > 1 else 1.0
     azimuths_rad = turn_rad * np.sin(np.linspace(0, 2 * np.pi, 1500))
-    elevations_rad = (0.6 if len(book.panels) > 1 else -0.6) * (
+    elevations_rad = (0.6 if len(codebook.panels) > 1 else -0.6) * (
         1 - np.cos(np.linspace(0, 20, 1500))
     )
-    powers = abs(book.gains(azimuths_rad, elevations_rad)) ** 2
-    beam, losses_db = int(book.toward(0.0, book.finest_level)), []
+    powers = abs(codebook.gains(azimuths_rad, elevations_rad)) ** 2
+    beam, losses_db = int(codebook.toward(0.0, codebook.finest_level)), []
     for now in powers.T:
-        nearby = book.neighbours(beam)
+        nearby = codebook.neighbours(beam)
         beam = int(nearby[now[nearby].argmax()])
-        losses_db.append(db(now[book.carries_data].max() / now[beam]))
+        losses_db.append(db(now[codebook.carries_data].max() / now[beam]))
     assert np.percentile(losses_db, 90) < 1
 
 
 def test_a_coarse_grid_on_a_large_array_leaves_no_gaps():
-    book = book_for(beams=grid(4, 2), element="isotropic")
-    gains = abs(book.gains(np.radians(np.arange(-80, 81)))[book.at_level(None)]).max(axis=0)
+    codebook = book_for(beams=grid(4, 2), element="isotropic")
+    gains = abs(codebook.gains(np.radians(np.arange(-80, 81)))[codebook.at_level(None)]).max(axis=0)
     assert db((gains.min() / gains.max()) ** 2) > -3.1
 
 
@@ -108,9 +108,9 @@ def test_gnb_links_append_steep_beams_and_keep_every_number():
 
 @pytest.mark.parametrize("count", [2, 3, 4, 7, 8, 12, 64])
 def test_a_counted_codebook_has_beams_along_the_road(count):
-    book = book_for(beams=count)
-    along_dbi = db(abs(book.gains([0, np.pi])).max(axis=0) ** 2)
-    assert len(book) == count and along_dbi == approx([8 + db(128)] * 2, abs=1e-4)
+    codebook = book_for(beams=count)
+    along_dbi = db(abs(codebook.gains([0, np.pi])).max(axis=0) ** 2)
+    assert len(codebook) == count and along_dbi == approx([8 + db(128)] * 2, abs=1e-4)
 
 
 @pytest.mark.parametrize(
@@ -124,12 +124,12 @@ def test_a_counted_codebook_has_beams_along_the_road(count):
     ],
 )
 def test_sweeps_and_refinement_fit_the_array(keys, swept, narrowest):
-    book = book_for(**keys)
-    wide = Level(3).among(book, -1)
-    assert len(wide) == swept and book.carries_data[wide].all()
-    refined = np.concatenate([Children(9).among(book, it) for it in wide])
-    assert len(refined) == len(Level(6).among(book, -1)) == narrowest
-    assert not len(Children().among(book, refined[0]))
+    codebook = book_for(**keys)
+    wide = Level(3).among(codebook, -1)
+    assert len(wide) == swept and codebook.carries_data[wide].all()
+    refined = np.concatenate([Children(9).among(codebook, it) for it in wide])
+    assert len(refined) == len(Level(6).among(codebook, -1)) == narrowest
+    assert not len(Children().among(codebook, refined[0]))
 
 
 def test_codebooks_past_the_limits_are_refused():

@@ -33,26 +33,26 @@ TILTED = [
 GRID = {"radio.panels": TILTED, "radio.beams": {"azimuths": 6, "elevations": 3}}
 
 
-def random_book():
+def random_codebook():
     weights = np.random.default_rng(1).normal(size=(12, 4, 16)).view(complex)
     return netsim.Codebook.from_weights(weights, data_size=9).on([netsim.Panel(8, 4, tilt_deg=15)])
 
 
-BOOKS = {
+CODEBOOKS = {
     "default": lambda: codebooks_of(netsim.load_scenario("highway"))[0],
     "steep": lambda: codebooks_of(netsim.load_scenario("roadside"))[1],
     "grid": lambda: codebooks_of(netsim.load_scenario("highway", GRID))[0],
     "two bits": lambda: codebooks_of(
         netsim.load_scenario("highway", GRID | {"radio.phase_bits": 2})
     )[0],
-    "any weights": random_book,
+    "any weights": random_codebook,
 }
 
 
-def meetings(book, count):
+def meetings(codebook, count):
     rng = np.random.default_rng(0)
     angles_rad = rng.uniform(-math.pi, math.pi, count), np.arcsin(rng.uniform(-1, 1, count))
-    fields = arrivals_at(np.array([it.record() for it in book.panels]), *angles_rad)
+    fields = arrivals_at(np.array([it.record() for it in codebook.panels]), *angles_rad)
     for sample, own_rad in enumerate(zip(*angles_rad, strict=True)):
         start = sample // LANES * LANES
         yield own_rad, Arrivals(fields, start, start, 0.3), sample % LANES
@@ -73,8 +73,8 @@ def meetings(book, count):
     ],
 )
 def test_element_pattern(element, azimuth_deg, elevation_deg, expected_dbi):
-    book = netsim.Codebook.from_weights([[1]]).on([netsim.Panel(1, 1, element)])
-    found = book.gains(*np.radians([azimuth_deg, elevation_deg]))
+    codebook = netsim.Codebook.from_weights([[1]]).on([netsim.Panel(1, 1, element)])
+    found = codebook.gains(*np.radians([azimuth_deg, elevation_deg]))
     assert db(abs(found[0]) ** 2) == approx(expected_dbi, abs=1e-5)
 
 
@@ -92,27 +92,27 @@ def peak_along(tables, arrivals, lane):
     return pick(peak_gain(tables, 0, arrivals), lane)
 
 
-@pytest.mark.parametrize("name", BOOKS)
+@pytest.mark.parametrize("name", CODEBOOKS)
 def test_gains_equal_the_sum_over_elements(name):
-    book, rng = BOOKS[name](), np.random.default_rng(2)
-    tables = beam_tables((book,))
-    for angles_rad, arrivals, lane in meetings(book, 300):
-        beam = int(rng.integers(len(book)))
-        expected = literal.gain(book, beam, literal.direction(*angles_rad))
-        assert book.gains(*angles_rad)[beam] == approx(expected, abs=1e-4)
+    codebook, rng = CODEBOOKS[name](), np.random.default_rng(2)
+    tables = beam_tables((codebook,))
+    for angles_rad, arrivals, lane in meetings(codebook, 300):
+        beam = int(rng.integers(len(codebook)))
+        expected = literal.gain(codebook, beam, literal.direction(*angles_rad))
+        assert codebook.gains(*angles_rad)[beam] == approx(expected, abs=1e-4)
         found = gain_both_ways(tables, (0, beam), arrivals, lane)
         assert found == approx((expected, expected), abs=0.015)  # of up to 28
 
 
-@pytest.mark.parametrize("name", BOOKS)
+@pytest.mark.parametrize("name", CODEBOOKS)
 def test_the_strongest_beam_is_that_of_a_full_search(name):
-    book = BOOKS[name]()
-    tables, losses_db = beam_tables((book,)), []
-    for angles_rad, arrivals, lane in meetings(book, 300):
-        powers = abs(book.gains(*angles_rad)) ** 2
+    codebook = CODEBOOKS[name]()
+    tables, losses_db = beam_tables((codebook,)), []
+    for angles_rad, arrivals, lane in meetings(codebook, 300):
+        powers = abs(codebook.gains(*angles_rad)) ** 2
         beam = strongest_beam(tables, 0, arrivals.fields, arrivals.early + lane)
-        losses_db.append(db(powers[book.carries_data].max() / powers[beam]))
-        assert book.carries_data[beam]
+        losses_db.append(db(powers[codebook.carries_data].max() / powers[beam]))
+        assert codebook.carries_data[beam]
         assert powers.max() <= peak_along(tables, arrivals, lane) * 1.0001
     assert np.percentile(losses_db, 98) < 0.05
 

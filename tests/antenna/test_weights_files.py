@@ -36,17 +36,17 @@ def read(path):
 
 
 def test_weights_go_on_every_panel_and_show_where_they_point(scenario):
-    book = read(scenario(data_size=3))
-    assert book.panel.tolist() == [0] * 4 + [1] * 4
-    assert book.carries_data.tolist() == [True, True, True, False] * 2
-    assert np.degrees(book.azimuth_rad[[0, 1, 2, 4]]) == approx([-30, 0, 30, 150], abs=0.3)
-    assert np.degrees(book.elevation_rad[:4]) == approx([0, 0, 0, 30], abs=0.3)
-    assert book.toward(np.radians([25, -170])).tolist() == [2, 5]
+    codebook = read(scenario(data_size=3))
+    assert codebook.panel.tolist() == [0] * 4 + [1] * 4
+    assert codebook.carries_data.tolist() == [True, True, True, False] * 2
+    assert np.degrees(codebook.azimuth_rad[[0, 1, 2, 4]]) == approx([-30, 0, 30, 150], abs=0.3)
+    assert np.degrees(codebook.elevation_rad[:4]) == approx([0, 0, 0, 30], abs=0.3)
+    assert codebook.toward(np.radians([25, -170])).tolist() == [2, 5]
 
 
 def test_a_file_may_give_each_codewords_panel(scenario):
-    book = read(scenario(panel=[1, 0, 0, 1]))
-    assert (book.panel.tolist(), book.data_size) == ([1, 0, 0, 1], 4)
+    codebook = read(scenario(panel=[1, 0, 0, 1]))
+    assert (codebook.panel.tolist(), codebook.data_size) == ([1, 0, 0, 1], 4)
 
 
 def test_an_edited_file_is_read_anew(scenario):

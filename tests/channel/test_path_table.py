@@ -9,9 +9,9 @@ from netsim.channel.table import (
     kind_of,
     kind_text,
     kinds_of,
-    path_table,
     reversed_kinds,
     samples_of,
+    table_of,
 )
 
 
@@ -30,14 +30,13 @@ def test_a_kind_from_the_other_end():
     assert reversed_kinds(np.array([0, WALL + 8 * GROUND])).tolist() == [0, GROUND + 8 * WALL]
 
 
-def test_a_table_has_the_paths_that_are_there_and_gives_them_back():
+def test_a_table_has_the_paths_and_gives_them_back():
     paths = Paths.empty(pairs=2, paths=4, knots=1)
-    paths.offsets[:] = 0, 1, 4
     paths.kinds[:] = 0, GROUND, WALL, 0
     paths.samples[1, 0] = -7.25, 1e-5, 2e-7, [(0, 0.6, -0.8), (0, -0.6, -0.8)]
     paths.samples[3, 0] = 0.1, 1e-4, 1e-7, [(1, 0, 0), (-1, 0, 0)]
 
-    table = path_table(paths, pair=1)
+    table = table_of(paths.samples[[3, 1], 0], paths.kinds[[3, 1]])
 
     assert table["kind"].to_list() == ["", "ground"]
     down_rad, quarter_rad = math.acos(-0.8), math.pi / 2
@@ -47,4 +46,4 @@ def test_a_table_has_the_paths_that_are_there_and_gives_them_back():
     again = samples_of(table)
     assert again["direction"] == approx(paths.samples["direction"][[3, 1], 0], abs=1e-6)
     assert (again["amplitude"], again["turns"]) == (approx([1e-4, 1e-5]), approx([0.1, -0.25]))
-    assert path_table(paths, pair=0).schema == table.schema
+    assert table_of(paths.samples[:0, 0], paths.kinds[:0]).schema == table.schema

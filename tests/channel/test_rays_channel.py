@@ -11,7 +11,7 @@ from benchmarks.clusters.links import request
 from benchmarks.rays.accuracy import paths_of
 from netsim.channel.provider import DIRECT, END_KNOTS, EVERY_KNOT, AntennaPairs, Surroundings
 from netsim.channel.providers import make_provider
-from netsim.channel.table import kind_text, path_table
+from netsim.channel.table import kind_text, table_of
 from netsim.channel.walls import Buildings
 
 WAVELENGTH_M = 299_792_458 / 28e9
@@ -109,7 +109,9 @@ def test_a_pairs_paths_do_not_depend_on_other_requests(drive, knots):
 
 def test_the_keys_of_a_scenario_reach_the_tracer():
     def traced(**overrides):
-        return path_table(provider(**overrides).paths(*street(), END_KNOTS))
+        paths = provider(**overrides).paths(*street(), END_KNOTS)
+        table = table_of(paths.samples[: paths.offsets[1], 0], paths.kinds[: paths.offsets[1]])
+        return table.filter(table["gain_db"].is_finite()).sort("gain_db", descending=True)
 
     def best_db(table, kind):
         return table.filter(kind=kind)["gain_db"].max()

@@ -323,13 +323,13 @@ def test_complex_probes_keep_their_phases_but_for_a_common_one():
     def script(seen):
         return Decision(start={look: [seen.at_frame_start] * 2}, probes=[[-1, -1], [0, 1]])
 
-    book = netsim.Codebook.from_weights([[1, 1], [1j, 1j]])
+    codebook = netsim.Codebook.from_weights([[1, 1], [1j, 1j]])
     cars = traffic({"x": 0, "y": 0}, {"x": 30, "y": 0, "heading_deg": 180})
     controller = pointing(script)
     controller.needs_phase = True
     with pytest.raises(netsim.ControllerError, match="complex_probes"):
-        drive(quiet_world(cars, codebooks=[book]), controller)
-    drive(quiet_world(cars, {"protocol.complex_probes": True}, codebooks=[book]), controller)
+        drive(quiet_world(cars, codebooks=[codebook]), controller)
+    drive(quiet_world(cars, {"protocol.complex_probes": True}, codebooks=[codebook]), controller)
     seen = [it for it in controller.seen if it.finished.any()]
     response = np.array([it.response[1] for it in seen])
     assert response[:, 1] / response[:, 0] == approx(-1j, abs=0.02)

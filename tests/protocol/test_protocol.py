@@ -67,8 +67,8 @@ def start(procedure, probes=None):
     ],
 )
 def test_sweep_times_follow_case_d(sizes, per_burst, period_ms, expected_ms):
-    books = [Codebook.from_weights(np.ones((size, 4))) for size in sizes]
-    world = quiet_world(overrides={"protocol.ssb_per_burst": per_burst}, codebooks=books)
+    codebooks = [Codebook.from_weights(np.ones((size, 4))) for size in sizes]
+    world = quiet_world(overrides={"protocol.ssb_per_burst": per_burst}, codebooks=codebooks)
     sweep = Procedure(netsim.p1(3, period_ms))
     simulator = drive(world, at(200, start(sweep)))
     assert events(simulator, "measured") == [(approx(200 + expected_ms, abs=1e-4), "measured")]

@@ -11,9 +11,11 @@ from netsim.controllers.registry import BUILT_IN
 
 @pytest.mark.parametrize(("off", "top1", "top2"), [(0, 1, 1), (1, 0, 1), (2, 0, 0)])
 def test_the_leads_beam_is_ranked_among_its_codewords(off, top1, top2):
-    book = netsim.Codebook.from_weights(np.exp(1j * np.pi * np.outer([0, 0.03, 0.06], range(32))))
+    codebook = netsim.Codebook.from_weights(
+        np.exp(1j * np.pi * np.outer([0, 0.03, 0.06], range(32)))
+    )
     cars = two_cars(100, 0)
-    world = quiet_world(cars, {"links.top_k": 2, "radio.tx_power_dbm": 60}, codebooks=[book])
+    world = quiet_world(cars, {"links.top_k": 2, "radio.tx_power_dbm": 60}, codebooks=[codebook])
     metrics = drive(world, Scripted(lambda seen: netsim.Decision([off, 0]))).metrics()
     assert (metrics["top1_accuracy"], metrics["top_k_accuracy"]) == (top1, top2)
 

@@ -42,5 +42,7 @@ def response(panel, toward, heading_rad=0):
     return element_amplitude(panel.element, turn.T @ toward) * phases
 
 
-def gain(book, beam, toward):
-    return np.vdot(book.weights_of(beam), response(book.panels[book.panel[beam]], toward))
+def gain(codebook, beam, toward):
+    return np.vdot(
+        codebook.weights_of(beam), response(codebook.panels[codebook.panel[beam]], toward)
+    )

@@ -82,9 +82,9 @@ class LiteralLink:
         if wanted != self.procedure:
             self.note(slot, "started")
             self.procedure = self.steps = wanted
-            self.book(slot)
+            self.codebook(slot)
 
-    def book(self, slot):
+    def codebook(self, slot):
         step = self.steps[0]
         if step == "sweep":
             leads = followers = ring(3)
@@ -156,7 +156,7 @@ class LiteralLink:
     def adopt(self, now, aligned):
         self.beams, self.steps = self.winner, self.steps[1:]
         if self.steps:
-            self.book(math.ceil(now))
+            self.codebook(math.ceil(now))
         elif aligned:
             self.finish(now)
         else:

@@ -208,8 +208,8 @@ class LiteralRadio:
 
         def end(index, role):
             beam, track = log.beam[index, role, place], chunk.pairs[index]["track"][role]
-            book = self.codebook(track)
-            return (track, book.panel[beam]), book.weights_of(beam).ravel().conj()
+            codebook = self.codebook(track)
+            return (track, codebook.panel[beam]), codebook.weights_of(beam).ravel().conj()
 
         (receiver, combiner), (sender, precoder) = end(index, role), end(index, 1 - role)
         paths = self.paths(chunk, sender[0], receiver[0], slot, (sender[1], receiver[1]))
@@ -234,17 +234,17 @@ class LiteralRadio:
 
     @cached_property
     def all_weights(self):
-        book = self.world.codebooks[0]
-        return np.array([weights(self.radio, book, beam) for beam in range(len(book))])
+        codebook = self.world.codebooks[0]
+        return np.array([weights(self.radio, codebook, beam) for beam in range(len(codebook))])
 
     def mean_powers(self, chunk, index, slot):
         """The wanted power of every codeword pair, without fast fading."""
-        book, every, total = self.world.codebooks[0], self.all_weights.conj(), 0
+        codebook, every, total = self.world.codebooks[0], self.all_weights.conj(), 0
         for amplitude, *ends in self.paths(chunk, *chunk.pairs[index]["track"], slot):
             gains = []
             for track, (azimuth, elevation) in zip(chunk.pairs[index]["track"], ends, strict=True):
                 azimuth -= self.pose(track, slot / 1000)[1]
                 both = [every @ panel_response(self.radio, k, azimuth, elevation) for k in (0, 1)]
-                gains.append(abs(np.choose(book.panel, both)) ** 2)
+                gains.append(abs(np.choose(codebook.panel, both)) ** 2)
             total = total + abs(amplitude) ** 2 * np.outer(*gains)
         return total
