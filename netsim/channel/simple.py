@@ -31,7 +31,7 @@ from netsim.channel.scene import Scene
 from netsim.channel.shadowing import fill_process, pair_key
 from netsim.channel.sight import GONE, Sight, fill_clear, fill_passed
 from netsim.channel.walls import Buildings
-from netsim.core.compiled import Array, kernel, pinned
+from netsim.core.compiled import Array, kernel
 from netsim.core.maths import amplitude_of, turned
 from netsim.core.streams import Stream, stream_key, subkey
 from netsim.core.timebase import CHUNK_FRAMES, CHUNK_KNOTS
@@ -64,7 +64,6 @@ class SimpleChannel(PathProvider):
             2 + CHUNK_KNOTS * channel.nlos_paths[1],
             *np.ones((2, CHUNK_KNOTS)),
         )
-        self._fill = pinned(_fill)
         self._usual_rows = 2 + channel.nlos_paths[1]
         bounces = channel.paths == "geometric" or channel.ground_reflection
         self._reflectors = Reflectors.of(surroundings) if bounces else None
@@ -73,7 +72,7 @@ class SimpleChannel(PathProvider):
         count, around = len(pairs.nodes), (self.surroundings.buildings, self._reflectors)
         while True:
             out = Paths.empty(count, count * self._usual_rows + self._model.most_rows, len(knots))
-            if self._fill(out, self._model, *around, scene, pairs, knots):
+            if _fill(out, self._model, *around, scene, pairs, knots):
                 return out
             self._usual_rows *= 2
 

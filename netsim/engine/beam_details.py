@@ -186,7 +186,6 @@ class _Link(NamedTuple):
     kinds: Array
 
 
-@pinned
 @kernel
 def _fill(
     truth: Array,

@@ -16,7 +16,6 @@ from netsim.world.channels import (
 from netsim.world.nodes import Nodes
 from netsim.world.projection import project
 
-_PATHS_TYPES = [it.dtype for it in Paths.empty(0, 0, 0)]  # which a plug-in's may differ from
 _PART_SAMPLES = 4096  # channels times knots, of which the paths stay in the processor's cache
 
 
@@ -61,8 +60,7 @@ class ChannelTable:
             pairs = AntennaPairs(names, antennas, places, places_m)
             count = _list_antenna_pairs(pairs, channels, own, scene, nodes.table, nodes.panels)
             pairs = AntennaPairs(names[:count], antennas[:count], places[:count], places_m[:count])
-            paths = self._provider.paths(scene, pairs, knots)
-            yield part, channels, pairs, Paths(*map(np.ascontiguousarray, paths, _PATHS_TYPES))
+            yield part, channels, pairs, self._provider.paths(scene, pairs, knots)
 
     def add(self, bodies: Array, knots: Array) -> Array:
         """The ids of new channels between such bodies."""
@@ -157,7 +155,6 @@ def _follow(places_m: Array, poses: Array, at_m: Array) -> None:
         places_m[knot, 2] = at_m[2]
 
 
-@pinned
 @kernel
 def _allot(channels: Array, sample: int, offsets: Array, knots: int) -> int:
     """Give channels the samples from one on. Returns the first that is still free."""

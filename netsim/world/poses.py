@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from netsim.channel.scene import POSE, Scene
-from netsim.core.compiled import Array, kernel, pinned
+from netsim.core.compiled import Array, kernel
 from netsim.core.timebase import CHUNK_FRAMES, CHUNK_KNOTS, FRAME_S
 from netsim.io import paged
 from netsim.mobility.trajectories import locate
@@ -44,7 +44,6 @@ class Poses:
         return Scene.of(first_frame, tracks, poses, axis)
 
 
-@pinned
 @kernel
 def _fill(
     poses: Array,

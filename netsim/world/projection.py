@@ -6,7 +6,7 @@ import numpy as np
 
 from netsim.channel.provider import DIRECT, AntennaPairs, Paths
 from netsim.channel.scene import Scene
-from netsim.core.compiled import Array, Record, kernel, pinned
+from netsim.core.compiled import Array, Record, kernel
 from netsim.core.lanes import LANES, load, store
 from netsim.core.timebase import CHUNK_FRAMES, FRAME_SLOTS
 from netsim.world.arrivals import fill_arrivals, list_directions, present_knot
@@ -20,7 +20,6 @@ from netsim.world.channels import (
 )
 
 
-@pinned
 @kernel
 def project(
     out: Channels,
