@@ -1,5 +1,6 @@
 """The commands. They import the simulator only when they run, so that `--help` is quick."""
 
+import os
 import signal
 import sys
 from typing import Annotated
@@ -50,6 +51,8 @@ def main() -> None:
     # Unwind on a kill, as on Ctrl-C, so that SUMO and the workers are shut down.
     signal.signal(signal.SIGTERM, _stop)
     skip_last_collection()
+    # Where colorama is installed, numba would colour every error that it catches while compiling.
+    os.environ.setdefault("NUMBA_DISABLE_ERROR_MESSAGE_HIGHLIGHTING", "1")
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     try:
         app(prog_name="netsim")
