@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from netsim.channel.knife_edge import as_screen, screen_transmission
+from netsim.channel.knife_edge import Plane, as_screen, screen_transmission
 from netsim.channel.walls import Point
 from netsim.core.compiled import Array, kernel
 from netsim.core.lanes import (
@@ -103,11 +103,9 @@ def transmission(
     first, stop = bodies_near(scene, min(one, other), max(one, other), scene.reach_m)
     shares = where(lane_numbers() < 0, 0, 1)
     for start in range(first, stop, LANES):
-        centre_m = (_beyond(boxes, _X, start, a[0]), _beyond(boxes, _Y, start, a[1]))
-        size_m = (load(boxes[_LENGTH], start), load(boxes[_WIDTH], start))
-        heading = (load(boxes[_COS], start), load(boxes[_SIN], start))
+        centre_m, size_m, heading, height_m = load_boxes(boxes, start, a)
         before_m, aside_m, width_m = as_screen(centre_m, size_m, heading, toward)
-        height_m, after_m, lane = load(boxes[_HEIGHT], start), length_m - before_m, lane_numbers()
+        after_m, lane = length_m - before_m, lane_numbers()
         others = abs((lane - (one - start)) * (lane - (other - start)))
         stands = (min(min(before_m, after_m), min(height_m, others)) > 0) & (lane < stop - start)
         stands = stands & (abs(aside_m) < CORRIDOR_M + 0.5 * width_m)
@@ -119,6 +117,17 @@ def transmission(
         if (start - first) % (4 * LANES) == 3 * LANES and multiplied(shares) < _OPAQUE:
             break
     return multiplied(shares)
+
+
+@kernel
+def load_boxes(boxes: Array, start: int, origin_m: Point) -> tuple[Plane, Plane, Plane, Lanes]:
+    """Sixteen bodies at a knot: centres from an origin, lengths and widths, headings, heights."""
+    return (
+        (_beyond(boxes, _X, start, origin_m[0]), _beyond(boxes, _Y, start, origin_m[1])),
+        (load(boxes[_LENGTH], start), load(boxes[_WIDTH], start)),
+        (load(boxes[_COS], start), load(boxes[_SIN], start)),
+        load(boxes[_HEIGHT], start),
+    )
 
 
 @kernel

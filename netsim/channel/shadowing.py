@@ -25,19 +25,28 @@ def pair_key(key: int, pairs: AntennaPairs, pair: int) -> int:
 def field(key: int, x_m: float, y_m: float, distance_m: float) -> float:
     """A standard normal field over the map."""
     spacing_m = _LATTICE * distance_m
-    return lattice_blend(key, x_m / spacing_m, y_m / spacing_m)
+    x, y = x_m / spacing_m, y_m / spacing_m
+    column, row = math.floor(x), math.floor(y)
+    return blend(lattice_corners(key, column, row), x - column, y - row)
 
 
 @kernel
-def lattice_blend(key: int, x: float, y: float) -> float:
-    """A standard normal, from those at the four nearest points with whole coordinates."""
-    column, row = math.floor(x), math.floor(y)
-    east, north = x - column, y - row
+def lattice_corners(key: int, column: int, row: int) -> tuple[float, ...]:
+    """The normals at a square's corners: south-west, north-west, south-east and north-east."""
+    corners = (0.0, 0.0, 0.0, 0.0)
+    for corner in range(4):
+        normal = normals(subkey(key, column + corner // 2), row + corner % 2)[0]
+        corners = corners[1], corners[2], corners[3], normal
+    return corners
+
+
+@kernel
+def blend(corners: tuple[float, ...], east: float, north: float) -> float:
+    """A standard normal, at a place within the unit square of some `lattice_corners`."""
     total, variance = 0.0, 0.0
     for corner in range(4):
-        across, up = divmod(corner, 2)
-        weight = (east if across else 1 - east) * (north if up else 1 - north)
-        total += weight * normals(subkey(key, column + across), row + up)[0]
+        weight = (east if corner // 2 else 1 - east) * (north if corner % 2 else 1 - north)
+        total += weight * corners[corner]
         variance += weight * weight
     return total / math.sqrt(variance)
 

@@ -1,29 +1,20 @@
-"""Drops and their large-scale parameters: TR 38.901 V19.4.0, 7.5, step 4.
+"""The drops that hold along a pair's way, with their powers and angles at each knot.
 
-A drop is one draw of 7.5. It holds within a square of a pair's fields, and fades into the next.
+A drop is one draw of TR 38.901 7.5. It holds within a square of a pair's fields, and fades into
+the next.
 """
 
 import math
 
 import numpy as np
 
+from netsim.channel.clusters.draws import Draws, find_draw
 from netsim.channel.clusters.links import Model, smoothstep
-from netsim.channel.clusters.tables import (
-    DS,
-    FIRST_ANGLE,
-    LOS,
-    NLOS,
-    NLOSV,
-    PARAMETERS,
-    SF,
-    STATES,
-    ZOD,
-    K,
-)
-from netsim.channel.shadowing import lattice_blend
+from netsim.channel.clusters.tables import FIRST_ANGLE, LOS, NLOS, NLOSV, SF, STATES, ZOD
+from netsim.channel.shadowing import blend, lattice_corners
 from netsim.core.compiled import Array, Record, kernel
 from netsim.core.maths import amplitude_of
-from netsim.core.streams import normals, subkey
+from netsim.core.streams import subkey
 from netsim.core.timebase import CHUNK_KNOTS
 
 SIDE = 1.5  # of a drop's square, in correlation distances, at which the channel's is then 1/e
@@ -33,15 +24,13 @@ _OVERLAPS = (0.2, 0.1)
 _DRIFT = 2.0  # how fast the random parts of clusters' angles are renewed, per side
 _MOST_SIDES = 3  # that a chunk spans, at 250 m/s
 MOST_DROPS = len(STATES) * _MOST_SIDES**2  # of a pair
-_PARAMETERS = len(PARAMETERS)
 _WIDEST_RAD = tuple(map(math.radians, (104, 104, 52, 52)))
 
 DROP = np.dtype(
     [
-        *((name, "i8") for name in ("pair", "state", "key")),
-        ("parameters", "f8", (_PARAMETERS + 1,)),  # their dB or lg; the last is spare
-        ("delay_spread_s", "f8"),
+        ("draw", "i8"),  # its place among those kept
         ("prominence", "f8"),  # the most that it has, in this chunk, of its state's clusters
+        ("chosen", "f8"),  # the share of its power that the chosen clusters have
         # The rest is by knot.
         ("power", "f8", (CHUNK_KNOTS,)),  # of all its clusters
         ("centre_rad", "f4", (CHUNK_KNOTS, 4)),
@@ -54,31 +43,28 @@ DROP = np.dtype(
 
 
 @kernel
-def list_drops(drops: Array, links: Array, model: Model, diffuse: Array) -> int:
-    """Fill in DROPs and the links' `direct`, and count them. `diffuse` is scratch, by knot."""
+def list_drops(drops: Array, links: Array, model: Model, draws: Draws) -> int:
+    """Fill in one pair's DROPs and its links' `direct`, and count them."""
     count = 0
-    for pair in range(len(links)):
-        own = links[pair]
-        for state in range(len(STATES)):
-            present = False
-            for link in own:
-                present |= link.nlosv > 0 if state == NLOSV else link.power[state] > 0
-            if not present:
-                continue
-            table, key, first = model.tables[state], subkey(own[0].key, state), count
-            side_m = SIDE * table.correlation_m
-            west, east = _squares(own, 0, side_m)
-            south, north = _squares(own, 1, side_m)
-            for column in range(west, east):
-                for row in range(south, north):
-                    drop = drops[count]
-                    drop.pair, drop.state = pair, state
-                    if _locate(drop, own, side_m, column, row):
-                        _draw_parameters(drop, table, subkey(key, column), row)
-                        _aim(drop, table, own)
-                        count += 1
-            shadowing_db = table.root[SF, SF] * model.shadowing
-            _share_power(drops[first:count], own, (key, side_m, shadowing_db), diffuse)
+    for state in range(len(STATES)):
+        present = False
+        for link in links:
+            present |= link.nlosv > 0 if state == NLOSV else link.power[state] > 0
+        if not present:
+            continue
+        table, key, first = model.tables[state], subkey(links[0].key, state), count
+        side_m = SIDE * table.correlation_m
+        (west, east), (south, north) = _squares(links, 0, side_m), _squares(links, 1, side_m)
+        for column in range(west, east):
+            for row in range(south, north):
+                drop = drops[count]
+                if _locate(drop, links, side_m, column, row):
+                    drop.draw = find_draw(draws, table, state, subkey(key, column), row)
+                    _aim(drop, draws.kept[drop.draw], table, links)
+                    count += 1
+        if state != NLOSV and model.shadowing:
+            _shadow(links, state, key, side_m, table.root[SF, SF])
+        _share_power(drops[first:count], draws.kept, links, state)
     return count
 
 
@@ -108,28 +94,12 @@ def _locate(drop: Record, links: Array, side_m: float, column: int, row: int) ->
 
 
 @kernel
-def _draw_parameters(drop: Record, table: Record, column_key: int, row: int) -> None:
-    """The first normal is the one that `lattice_blend` has in the middle of the square."""
-    values, drop.key = drop.parameters, subkey(subkey(column_key, row), 3)
-    values[SF], values[K] = normals(column_key, row)
-    for index in range(1, len(values) // 2):
-        values[2 * index], values[2 * index + 1] = normals(drop.key, index)
-    for index in range(_PARAMETERS - 1, -1, -1):  # in place, since the root is triangular
-        total = table.mean[index]
-        for other in range(index + 1):
-            total += table.root[index, other] * values[other]
-        values[index] = total
-    drop.delay_spread_s = amplitude_of(20 * values[DS])
-
-
-@kernel
-def _aim(drop: Record, table: Record, links: Array) -> None:
+def _aim(drop: Record, draw: Record, table: Record, links: Array) -> None:
     """The angles that the clusters lie around, and their spreads."""
     for angle in range(4):
-        spread_rad = math.radians(amplitude_of(20 * drop.parameters[FIRST_ANGLE + angle]))
         for knot in range(len(links)):
             drop.centre_rad[knot, angle] = links[knot].angles_rad[angle]
-            drop.spread_rad[knot, angle] = spread_rad
+            drop.spread_rad[knot, angle] = draw.spreads_rad[angle]
             drop.cluster_rad[knot, angle] = table.cluster_rad[angle]
     mean = table.mean[FIRST_ANGLE + ZOD]
     for knot in range(len(links)):
@@ -163,38 +133,35 @@ def _zod_offset_rad(terms: Record, link: Record) -> float:
 
 
 @kernel
-def _share_power(
-    drops: Array, links: Array, shadowing: tuple[int, float, float], diffuse: Array
-) -> None:
+def _shadow(links: Array, state: int, key: int, side_m: float, spread_db: float) -> None:
+    """Shadow fading, between the normals of the nearest drops."""
+    square, corners = (math.nan, math.nan), (0.0, 0.0, 0.0, 0.0)
+    for link in links:
+        x, y = link.at_m[0] / side_m, link.at_m[1] / side_m
+        if square != (np.floor(x), np.floor(y)):
+            square = np.floor(x), np.floor(y)
+            corners = lattice_corners(key, math.floor(x), math.floor(y))
+        # Drawn towards the middle of its square, so that it goes with that drop's spreads.
+        normal = blend(corners, smoothstep(x - square[0]), smoothstep(y - square[1]))
+        link.power[state] *= amplitude_of(2 * spread_db * normal)
+
+
+@kernel
+def _share_power(drops: Array, draws: Array, links: Array, state: int) -> None:
     """Turn the weights of one state's drops into powers (step 12).
 
-    NLOSv changes what the clusters are like. They keep the power that LOS put in `diffuse`.
+    NLOSv changes what the clusters are like. They keep the power that they would have in LOS.
     """
-    (key, side_m, shadowing_db), state = shadowing, drops[0].state
     for drop in drops:
         drop.prominence = 0.0
     for knot in range(len(links)):
         link = links[knot]
         if state == NLOSV:
-            power, part = diffuse[knot], link.nlosv
+            power, part = link.power[LOS] - link.direct, link.nlosv
         else:
-            normal = lattice_blend(
-                key, _eased(link.at_m[0] / side_m), _eased(link.at_m[1] / side_m)
-            )
-            power = link.power[state] * amplitude_of(2 * shadowing_db * normal)
-            part = 1.0 if state == NLOS else 1 - link.nlosv
-            diffuse[knot] = power if state == LOS else diffuse[knot]
+            power, part = link.power[state], 1.0 if state == NLOS else 1 - link.nlosv
         for drop in drops:
             own = power * drop.power[knot]
+            direct = own * draws[drop.draw].direct_share * (state == LOS)
             drop.prominence = max(drop.prominence, drop.power[knot] * part * (power > 0))
-            if state == LOS:
-                direct = own / (1 + amplitude_of(-2 * drop.parameters[K]))
-                link.direct, diffuse[knot] = link.direct + direct, diffuse[knot] - direct
-                own -= direct
-            drop.power[knot] = own * part
-
-
-@kernel
-def _eased(x: float) -> float:
-    """Drawn towards the middle of its square, so that shadowing goes with that drop's spreads."""
-    return math.floor(x) + smoothstep(x - math.floor(x))
+            link.direct, drop.power[knot] = link.direct + direct, (own - direct) * part

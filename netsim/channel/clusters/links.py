@@ -41,6 +41,7 @@ class Model(NamedTuple):
     tables: Array  # (state,) of TABLE
     key: int
     shadowing: bool
+    ray_offsets: Array  # as `ray_offsets` gives them
 
 
 @kernel
@@ -51,34 +52,33 @@ def smoothstep(share: float) -> float:
 
 
 @kernel
-def follow_links(
+def follow_link(
     links: Array,
     out: Paths,
     model: Model,
     buildings: Buildings | None,
     scene: Scene,
-    request: tuple[AntennaPairs, Array],
+    request: tuple[AntennaPairs, int, Array],
 ) -> None:
-    """Fill in (pair, knot) of LINK, but for `direct`, and the `passed` and `clear` of Paths.
+    """Fill in a pair's LINKs, but for `direct`, and its `passed` and `clear` in Paths.
 
     Sight is judged at the chunk's two ends, so that a change takes the whole chunk.
     """
-    (pairs, knots), sight = request, model.sight
-    for pair in range(len(links)):
-        passed = out.passed[pair]
-        _place(links[pair], model.key, scene, pairs, pair, knots)
-        fill_passed(passed, sight, buildings, scene, (pairs, pair, knots))
-        if sight.blocked_fraction:
-            fill_clear(out.clear[pair], sight, pair_key(sight.key, pairs, pair), scene.first_frame)
-        before, after, latest = int(passed[0] > GONE), int(passed[-1] > GONE), passed[-1]
-        for index, knot in enumerate(knots):
-            link, share = links[pair, index], knot / CHUNK_FRAMES
-            weight = _weigh(link, sight.loss, before + share * (after - before))
-            latest = passed[index] if passed[index] > GONE else latest
-            link.passed, link.nlosv, link.direct = latest, 0.0, 0.0
-            if model.tables[NLOSV].clusters and weight:
-                link.nlosv = smoothstep((latest - _NLOSV_FROM) / (_NLOSV_BY - _NLOSV_FROM))
-            passed[index] = max(latest * math.sqrt(weight), GONE)
+    (pairs, pair, knots), sight = request, model.sight
+    passed = out.passed[pair]
+    _place(links, model.key, scene, pairs, pair, knots)
+    fill_passed(passed, sight, buildings, scene, request)
+    if sight.blocked_fraction:
+        fill_clear(out.clear[pair], sight, pair_key(sight.key, pairs, pair), scene.first_frame)
+    before, after, latest = int(passed[0] > GONE), int(passed[-1] > GONE), passed[-1]
+    for index, knot in enumerate(knots):
+        link, share = links[index], knot / CHUNK_FRAMES
+        weight = _weigh(link, sight.loss, before + share * (after - before))
+        latest = passed[index] if passed[index] > GONE else latest
+        link.passed, link.nlosv, link.direct = latest, 0.0, 0.0
+        if model.tables[NLOSV].clusters and weight:
+            link.nlosv = smoothstep((latest - _NLOSV_FROM) / (_NLOSV_BY - _NLOSV_FROM))
+        passed[index] = max(latest * math.sqrt(weight), GONE)
 
 
 @kernel
