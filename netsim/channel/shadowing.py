@@ -14,6 +14,8 @@ _STEPS, _TERMS = 4, 12  # along a way: points in a correlation distance, and tha
 _KEPT = math.exp(-1 / _STEPS)
 _WEIGHTS = _KEPT ** np.arange(_TERMS) / np.linalg.norm(_KEPT ** np.arange(_TERMS))
 
+Corners = tuple[float, float, float, float]
+
 
 @kernel
 def pair_key(key: int, pairs: AntennaPairs, pair: int) -> int:
@@ -31,7 +33,7 @@ def field(key: int, x_m: float, y_m: float, distance_m: float) -> float:
 
 
 @kernel
-def lattice_corners(key: int, column: int, row: int) -> tuple[float, ...]:
+def lattice_corners(key: int, column: int, row: int) -> Corners:
     """The normals at a square's corners: south-west, north-west, south-east and north-east."""
     corners = (0.0, 0.0, 0.0, 0.0)
     for corner in range(4):
@@ -41,7 +43,7 @@ def lattice_corners(key: int, column: int, row: int) -> tuple[float, ...]:
 
 
 @kernel
-def blend(corners: tuple[float, ...], east: float, north: float) -> float:
+def blend(corners: Corners, east: float, north: float) -> float:
     """A standard normal, at a place within the unit square of some `lattice_corners`."""
     total, variance = 0.0, 0.0
     for corner in range(4):

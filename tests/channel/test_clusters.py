@@ -67,6 +67,18 @@ def test_a_pairs_paths_do_not_depend_on_other_requests(knots):
     assert rows(reseeded, 0).tobytes() != rows(together, 0).tobytes()
 
 
+def test_more_drops_than_are_remembered_give_the_same_paths():
+    def asked(sites):
+        places_m = np.tile([40.0, -10, 1.5], (len(sites), 1))
+        return *around_a_gnb(10, places_m, (0, 14, 0), sites), END_KNOTS
+
+    # Each site has its own drops. They are asked for again after ever more of the others.
+    sites, count = np.concatenate([np.arange(it) for it in range(1900, 2400, 100)]), 2300
+    first = provider("umi", SIGHTS["nlos"]).paths(*asked(np.arange(count)))
+    again = provider("umi", SIGHTS["nlos"]).paths(*asked(sites))
+    assert all(rows(again, k).tobytes() == rows(first, it).tobytes() for k, it in enumerate(sites))
+
+
 def test_rays_for_mean_power_are_among_a_links_own():
     channel = provider("umi", SIGHTS["nlos"])
     fine, coarse = (rows(channel.paths(*street(5), it), 0) for it in (EVERY_KNOT, END_KNOTS))

@@ -15,7 +15,6 @@ from netsim.channel.clusters.rays import (
     MOST_CHOICES,
     choose_clusters,
     list_rays,
-    ray_offsets,
 )
 from netsim.channel.clusters.samples import spread_rays, turn_rays, write_direct, write_rays
 from netsim.channel.clusters.tables import tables_of
@@ -58,7 +57,6 @@ class ClusterChannel(PathProvider):
             tables_of(scenario.channel.path_loss, scenario.radio.carrier_ghz),
             stream_key(surroundings.seed, Stream.PATHS),
             scenario.channel.shadowing_db > 0,
-            ray_offsets(),
         )
         self._scratch = _Scratch(
             np.zeros(CHUNK_KNOTS, LINK),
@@ -109,9 +107,8 @@ def _fill(
             if not coarse:
                 turn_rays(bundle, places_m, wavelength_m)
         if model.sight.vehicles_block:
-            block_rays(
-                bundles, rays, scene, request, wavelength_m, (blockers, scratch.crossings[0])
-            )
+            screens = blockers, scratch.crossings[0]
+            block_rays(bundles, rays, scene, request, wavelength_m, screens)
 
         direct = 0.0
         for link in links:

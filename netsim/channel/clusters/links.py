@@ -41,7 +41,6 @@ class Model(NamedTuple):
     tables: Array  # (state,) of TABLE
     key: int
     shadowing: bool
-    ray_offsets: Array  # as `ray_offsets` gives them
 
 
 @kernel

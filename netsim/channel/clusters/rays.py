@@ -36,6 +36,7 @@ def ray_offsets() -> Array:
     return table
 
 
+_RAY_OFFSETS = ray_offsets()
 MOST_CHOICES = MOST_DROPS * MOST_CLUSTERS
 MOST_BUNDLES = math.ceil(MOST_CHOICES * MOST_RAYS / LANES)
 # A cluster of one of a pair's drops. Rank rises with power, and is highest on the direct delay.
@@ -98,7 +99,7 @@ def list_rays(
             ray = int((place + 0.5) * cluster.rays / given)
             bundle, lane = bundles[count // LANES], count % LANES
             bundle.drop[lane], bundle.share[lane] = choice.drop, share
-            _copy_ray(bundle, lane, cluster, ray, model.ray_offsets[cluster.rays])
+            _copy_ray(bundle, lane, cluster, ray, _RAY_OFFSETS[cluster.rays])
             count += 1
     return count
 
