@@ -10,15 +10,7 @@ import math
 import numpy as np
 
 from netsim.channel.rays.diffraction import OPAQUE, PENUMBRA, beside, over, v_per_m
-from netsim.channel.rays.grid import (
-    BUILDING,
-    MARGIN_M,
-    Grid,
-    first_entry,
-    outside_m,
-    start_walk,
-    walk_on,
-)
+from netsim.channel.rays.grid import BUILDING, Grid, list_beside, outside_m
 from netsim.core.compiled import Array, Record, kernel
 
 _FLUSH_M = 0.002  # faces that are closer than this lie in one plane
@@ -48,9 +40,7 @@ PROFILE = np.dtype(
         ("lifts", "f8", (2,)),  # the slope that roofs add at each antenna
     ]
 )
-SCREEN = np.dtype(
-    [("low", "f8"), ("high", "f8"), ("tops", "f8", (2,)), ("lifts", "f8", (2,)), ("face", "i8")]
-)
+SCREEN = np.dtype([("low", "f8"), ("high", "f8"), ("tops", "f8", (2,)), ("lifts", "f8", (2,))])
 
 
 @kernel
@@ -105,45 +95,36 @@ def frame_window(grid: Grid, profile: Record, section: Record, legs: Array) -> b
 @kernel
 def find_screens(grid: Grid, profile: Record, section: Record, legs: Array, screens: Array) -> int:
     """Counts them. One that is too tall to bend over narrows the window instead, if it can."""
-    count = 0
+    count, length_m = 0, section.length_m
     for turn in range(section.legs):
         # The fan that found the route has not tried its last leg, which is an outer one.
         index = section.legs - 1 if turn == 0 else turn - 1
-        leg, first = legs[index], count
-        from_m, to_m = min(leg.from_m, leg.to_m), max(leg.from_m, leg.to_m)
-        walk = start_walk(leg.x_m, leg.y_m, leg.east, leg.north, from_m)
-        while from_m <= to_m:
-            entry = first_entry(grid, walk)
-            while entry:
-                which, entry = grid.entries[entry].face, grid.entries[entry].next
-                _, left_m, _, wider_m = _seen_from(leg, grid.faces[which])
-                if abs(2 * left_m + wider_m) > 2 * MARGIN_M + abs(wider_m):
-                    continue
-                new, screen = count < len(screens) - 1, screens[count]
-                for earlier in range(first, count):
-                    new &= screens[earlier].face != which
-                if not _project(grid, profile, section, leg, index, which, screen):
-                    continue
-                if screen.tops[0] >= OPAQUE and screen.low <= section.low:
-                    section.low = screen.high
-                elif screen.tops[0] >= OPAQUE and screen.high >= section.high:
-                    section.high = screen.low
-                else:
-                    count += new
-                if section.low >= section.high:
-                    return 0
-            from_m, walk = min(walk[2], walk[3]), walk_on(walk, leg.east, leg.north)
+        leg, widest = legs[index], max(-section.low, section.high)
+        aside_m = widest / v_per_m(profile.wavelength_m, length_m / 2, length_m)
+        for which in grid.listed[: list_beside(grid, leg, aside_m)]:
+            screen = screens[count]
+            if not _project(grid, profile, section, leg, index, which, screen):
+                continue
+            if screen.tops[0] >= OPAQUE and screen.low <= section.low:
+                section.low = screen.high
+            elif screen.tops[0] >= OPAQUE and screen.high >= section.high:
+                section.high = screen.low
+            else:
+                count += count < len(screens) - 1
+            if section.low >= section.high:
+                return 0
     return count
 
 
 @kernel
 def _clip(part: tuple[float, float], start: float, change: float) -> tuple[float, float]:
     """The part of a face, in shares of its length, where a linear function is above 0."""
-    if change > 0:
-        return max(part[0], -start / change), part[1]
-    if change < 0:
-        return part[0], min(part[1], -start / change)
-    return part if start > 0 else (1.0, 0.0)
+    if min(start, start + change) > 0:
+        return part
+    if max(start, start + change) <= 0:
+        return 1.0, 0.0
+    cut = -start / change
+    return (max(part[0], cut), part[1]) if change > 0 else (part[0], min(part[1], cut))
 
 
 @kernel
@@ -179,7 +160,7 @@ def _project(
     one_m, other_m = along_m + part[0] * further_m, along_m + part[1] * further_m
     one = sign * (left_m + part[0] * wider_m) * v_per_m(profile.wavelength_m, one_m, length_m)
     other = sign * (left_m + part[1] * wider_m) * v_per_m(profile.wavelength_m, other_m, length_m)
-    out.low, out.high, out.face = min(one, other), max(one, other), which
+    out.low, out.high = min(one, other), max(one, other)
     if out.low >= section.high or out.high <= section.low:
         return False
 

@@ -5,24 +5,23 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from netsim.channel.budget import oxygen_db_per_km
-from netsim.channel.provider import DIRECT, PATH, AntennaPairs, PathProvider, Paths, Surroundings
+from netsim.channel.provider import AntennaPairs, PathProvider, Paths, Surroundings
 from netsim.channel.rays.fans import Fan
-from netsim.channel.rays.fields import ENDS
+from netsim.channel.rays.fields import ENDS, Solved
+from netsim.channel.rays.joining import NAME_SIZE, ROW, join_knots, list_rows, name_paths
 from netsim.channel.rays.materials import Medium
+from netsim.channel.rays.ranking import Ranking
 from netsim.channel.rays.routes import MOST_BOUNCES
 from netsim.channel.rays.tracer import REACH_M, Antenna, Tracer
 from netsim.channel.scene import Scene
-from netsim.channel.sight import GONE
 from netsim.channel.walls import Buildings
-from netsim.core.compiled import Array, kernel
+from netsim.core.compiled import Array, pinned
 from netsim.core.timebase import CHUNK_FRAMES
 
 _RANGE_DB = 30.0  # below a pair's strongest path
 _VEHICLE_ROW = ("x_m", "y_m", "cos", "sin", "length_m", "width_m", "height_m")
 
-# A route, and 1 for its path by way of the ground.
-_Path = tuple[tuple[int, ...], int]
-_DIRECT: _Path = ((-1,) * MOST_BOUNCES, 0)
+_name_paths, _list_rows, _join_knots = pinned(name_paths), pinned(list_rows), pinned(join_knots)
 
 
 @dataclass
@@ -31,7 +30,7 @@ class _Moment:
 
     vehicles: tuple[Array, Array]
     fans: dict[Antenna, Fan] = field(default_factory=dict)
-    kinds: dict[tuple[Antenna, Antenna], dict[_Path, int]] = field(default_factory=dict)
+    names: dict[tuple[Antenna, Antenna], Array] = field(default_factory=dict)
 
 
 class RayChannel(PathProvider):
@@ -44,6 +43,7 @@ class RayChannel(PathProvider):
         buildings = surroundings.buildings or Buildings.of([])
         self._tracer = Tracer(buildings, medium, self._channel.ray_bounces)
         self._reach_m = max(REACH_M, float(scenario.links.max_distance_m))
+        self._ranking = Ranking.of(self._channel.ray_paths, _RANGE_DB)
         self._moments: dict[int, _Moment] = {}  # by frame
 
     def paths(self, scene: Scene, pairs: AntennaPairs, knots: Array) -> Paths:
@@ -55,41 +55,24 @@ class RayChannel(PathProvider):
         early = self._search(first, pairs.places_m[:, 0], bodies)
         late = self._search(last, pairs.places_m[:, CHUNK_FRAMES], bodies)
 
-        routes: dict[tuple[int, tuple[int, ...]], int] = {}
-        rows = [
-            (
-                pair,
-                routes.setdefault((pair, it[0]), len(routes)),
-                it[1],
-                kind,
-                it in one,
-                it in other,
-            )
-            for pair, (one, other) in enumerate(zip(early, late, strict=True))
-            for it, kind in (one | other).items()
-        ]
-        owners, places, twins, kinds, *found = np.array(rows).T
-        asking, steps = (np.array(it, "i4") for it in zip(*routes, strict=True))
-        ends = np.empty(len(routes), ENDS)
-        ends["bodies"] = bodies[asking]
-        samples = np.empty((len(rows), len(knots)), PATH)
-        shares, phases = np.empty((2, *samples.shape))
+        found = [it for both in zip(early, late, strict=True) for it in both]
+        names, counts = np.concatenate(found), np.array([*map(len, found)])
+        rows, owners = np.zeros(len(names), ROW), np.empty(len(names), int)
+        routes = np.empty((len(names), MOST_BOUNCES), "i4")
+        listed, followed = _list_rows(rows, routes, owners, names, counts)
+
+        ends, solved = np.empty(count, ENDS), Solved.empty(len(knots) * followed)
+        ends["bodies"] = bodies
         for place, knot in enumerate(knots):
             self._tracer.place_vehicles(*vehicles[place])
-            ends["places_m"] = pairs.places_m[asking, knot]
-            solved = self._tracer.follow(steps, ends)
-            samples[:, place], _, shares[:, place], phases[:, place] = (
-                it.take(2 * places + twins) for it in solved
-            )
-
-        # A path that one search left out fades within the frame beside it, so that chunks join up.
-        samples["amplitude"][:, 0] *= found[0]
-        samples["amplitude"][:, -1] *= found[1]
-        _join_knots(samples, phases)
-        there = np.flatnonzero(samples["amplitude"].any(axis=1))
-        offsets = np.searchsorted(owners[there], np.arange(count + 1))
-        passed, clear = shares[kinds == DIRECT].clip(GONE, 1), np.ones((count, CHUNK_FRAMES), bool)
-        return Paths(offsets, samples.take(there, axis=0), kinds[there], passed, clear)
+            ends["places_m"] = pairs.places_m[:, knot]
+            rest = Solved(*(it[place * followed :] for it in solved))
+            self._tracer.follow(ends, routes[:followed], owners, rest)
+        out = Paths.empty(count, listed, len(knots))
+        _join_knots(out, rows[:listed], solved)
+        return out._replace(
+            samples=out.samples[: out.offsets[-1]], kinds=out.kinds[: out.offsets[-1]]
+        )
 
     def _vehicles(self, scene: Scene, knots: Array) -> list[tuple[Array, Array]]:
         """At each knot, as the tracer takes them. A vehicle's number is its track."""
@@ -107,42 +90,18 @@ class RayChannel(PathProvider):
             self._moments[frame] = before[frame] if same else _Moment(now)
         return list(self._moments.values())
 
-    def _search(self, moment: _Moment, places_m: Array, bodies: Array) -> list[dict[_Path, int]]:
-        """Each pair's direct path and its strongest ones, with their kinds."""
+    def _search(self, moment: _Moment, places_m: Array, bodies: Array) -> list[Array]:
+        """The names of each pair's direct path and of its strongest ones."""
         tracer, found = self._tracer, []
         tracer.place_vehicles(*moment.vehicles)
         for (a_m, b_m), own in zip(places_m.tolist(), bodies.tolist(), strict=True):
             a, b = Antenna(tuple(a_m), own[0]), Antenna(tuple(b_m), own[1])
-            if (a, b) not in moment.kinds:
+            if (a, b) not in moment.names:
                 for antenna in {a, b} - moment.fans.keys():
                     moment.fans[antenna] = tracer.fan(antenna, self._reach_m)
-                routes, solved, paths = tracer.search(
-                    a, b, (moment.fans[a], moment.fans[b]), _RANGE_DB
-                )
-                paths = paths[: self._channel.ray_paths]
-                names = zip(
-                    map(tuple, routes[paths // 2].tolist()), (paths % 2).tolist(), strict=True
-                )
-                kinds = zip(names, solved.kinds.take(paths).tolist(), strict=True)
-                moment.kinds[a, b] = {_DIRECT: DIRECT} | dict(kinds)
-            found.append(moment.kinds[a, b])
+                fans = moment.fans[a], moment.fans[b]
+                routes, solved, paths = tracer.search(a, b, fans, self._ranking)
+                names = np.empty((len(paths) + 1, NAME_SIZE), "i4")
+                moment.names[a, b] = names[: _name_paths(names, routes, solved.kinds, paths)]
+            found.append(moment.names[a, b])
         return found
-
-
-@kernel
-def _join_knots(samples: Array, phases: Array) -> None:
-    """Unwraps each path's turns. Where it had no shape, it takes that of a knot beside."""
-    for row in range(len(samples)):
-        path, known, wraps = samples[row], -1, 0
-        for knot in range(len(path)):
-            if path[knot].delay_s:
-                if known >= 0:
-                    wraps += round(phases[row, known] - phases[row, knot])
-                path[knot].turns += wraps
-                for blank in range(known + 1, knot):
-                    path[blank] = path[known if known >= 0 and 2 * blank <= known + knot else knot]
-                    path[blank].amplitude = 0.0
-                known = knot
-        for blank in range(known + 1 if known >= 0 else len(path), len(path)):
-            path[blank] = path[known]
-            path[blank].amplitude = 0.0

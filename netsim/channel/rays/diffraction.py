@@ -49,8 +49,8 @@ def _look_up(table: Array, share: float) -> complex:
 @kernel
 def v_per_m(wavelength_m: float, at_m: float, length_m: float) -> float:
     """For an edge that lies so far along a path. No penumbra is wider than the grid's margin."""
-    spans_m = max(at_m * (length_m - at_m) / length_m, 1e-4)
-    return max(math.sqrt(2 / (wavelength_m * spans_m)), PENUMBRA / MARGIN_M)
+    spans_m2 = max(at_m * (length_m - at_m), 1e-4 * length_m)
+    return max(math.sqrt(2 * length_m / (wavelength_m * spans_m2)), PENUMBRA / MARGIN_M)
 
 
 @kernel

@@ -27,6 +27,7 @@ from netsim.channel.rays.materials import (
     surface_of,
     upright_reflection,
 )
+from netsim.channel.rays.ranking import Ranking, count_in_range, enter, range_floor
 from netsim.channel.rays.routes import MOST_BOUNCES
 from netsim.core.compiled import Array, Record, kernel
 from netsim.core.maths import amplitude_of, power
@@ -40,9 +41,7 @@ ENDS = np.dtype([("places_m", "f8", (2, 3)), ("bodies", "i8", (2,))])
 class Solved(NamedTuple):
     """Axis 1 has a route's path above the ground, and then the one by way of it."""
 
-    samples: (
-        Array  # of PATH. The delay is 0 where the route has no shape, or was too weak to finish.
-    )
+    samples: Array  # of PATH, with a delay of 0 if the route has no shape or was too weak
     kinds: Array
     shares: Array  # of each amplitude, that obstacles leave
     phases: Array  # the part of its turns that is not its length's
@@ -70,34 +69,32 @@ class Solver(NamedTuple):
 def solve_routes(
     grid: Grid,
     solver: Solver,
-    ends: Array,
-    routes: Array,
+    asked: tuple[Array, Array, Array],
     out: Solved,
-    strongest: float,
-    least_share: float,
-) -> float:
-    """Returns the strongest amplitude so far. Paths below `least_share` of that may come out as 0.
+    first: int,
+    ranking: Ranking,
+) -> int:
+    """Solves those from `first` on, and returns how many of the ranking's paths are in range.
 
-    `ends` has an item for each route, or one for all.
+    `asked` is some ENDS, the routes, and which ends each has. Paths below the ranking's range
+    may come out as 0.
     """
-    profile = solver.profile[0]
-    for index in range(len(routes)):
-        route, pair = routes[index], ends[min(index, len(ends) - 1)]
+    (ends, routes, owners), profile = asked, solver.profile[0]
+    for index in range(first, len(routes)):
+        route, pair = routes[index], ends[owners[index]]
         for twin in range(2):
             sample = out.samples[index, twin]
             sample.amplitude, sample.delay_s, out.shares[index, twin] = 0.0, 0.0, 0.0
         steps, sections = _unfold(grid, solver, pair, route)
-        if not sections:
-            continue
-        if not (profile.shares[0] or profile.shares[1]):
+        if not (sections and (profile.shares[0] or profile.shares[1])):
             continue
         edge = _diffraction(grid, solver) if sections == 2 else 1 + 0j
         gains = edge * _open_gain(grid, solver, sections, 0), 0j
         if profile.shares[1]:
             gains = gains[0], edge * _open_gain(grid, solver, sections, 1)
         profile.lifts[0] = profile.lifts[1] = 0.0
-        most = max(_size(gains[0] * profile.shares[0]), _size(gains[1] * profile.shares[1]))
-        if _RIPPLE * most < least_share * strongest:
+        least = range_floor(ranking)
+        if _RIPPLE * _stronger(gains, profile.shares) < least:
             continue
         for side in range(sections):
             section = solver.sections[side]
@@ -105,9 +102,7 @@ def solve_routes(
             integrate(profile, section, solver.screens, screens)
             if section.low >= section.high:
                 break
-        most = max(_size(gains[0] * profile.shares[0]), _size(gains[1] * profile.shares[1]))
-        if most >= least_share * strongest:
-            strongest = max(strongest, most)
+        if _stronger(gains, profile.shares) >= least:
             for twin in range(2):
                 gain, sample = gains[twin] * profile.shares[twin], out.samples[index, twin]
                 out.phases[index, twin] = math.atan2(gain.imag, gain.real) / math.tau
@@ -115,12 +110,19 @@ def solve_routes(
                 _add_course(solver, sections, twin, sample)
                 out.kinds[index, twin] = _kind(grid, solver, route, steps, twin)
                 out.shares[index, twin] = _size(profile.shares[twin])
-    return strongest
+                enter(ranking, 2 * index + twin, sample.amplitude)
+    return count_in_range(ranking)
 
 
 @kernel
 def _size(gain: complex) -> float:
     return math.sqrt(power(gain))
+
+
+@kernel
+def _stronger(gains: tuple[complex, complex], shares: Array) -> float:
+    """The amplitude of the stronger of a route's two paths."""
+    return math.sqrt(max(power(gains[0] * shares[0]), power(gains[1] * shares[1])))
 
 
 @kernel

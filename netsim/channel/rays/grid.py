@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from netsim.channel.walls import Buildings
-from netsim.core.compiled import Array, Record, kernel
+from netsim.core.compiled import Array, Record, kernel, pinned
 from netsim.core.errors import InputError
 
 CELL_M = 12.0
@@ -20,6 +20,8 @@ FACE = np.dtype(
     [(name, "f8") for name in ("x_m", "y_m", "east", "north", "length_m", "height_m")]
     + [("wedge", "f4")]  # the angle outside its corner, over pi
     + [(name, "i4") for name in ("body", "before", "after")]  # and the body's adjoining faces
+    + [("listed", "?")],  # only while `list_beside` runs
+    align=True,
 )
 # Unsigned, since numba checks each signed index for counting from the end. Entry 0 ends a list.
 _ENTRY = np.dtype([(name, "u4") for name in ("face", "next")])
@@ -38,6 +40,7 @@ class Grid(NamedTuple):
     cells: Array  # (entry,): whose list it is in
     extents: Array  # of the walls, and of the walls with the vehicles
     walls: int
+    listed: Array  # scratch: (face + 1,)
 
     @classmethod
     def of(cls, buildings: Buildings) -> Self:
@@ -49,8 +52,9 @@ class Grid(NamedTuple):
         entries = np.empty(_most_entries(faces["length_m"].sum(), len(faces)), _ENTRY)
         heads = np.zeros(2 ** max(16, len(entries).bit_length() - 1), "u4")
         extents = np.array([(math.inf, math.inf, -math.inf, -math.inf, 1)] * 2, _EXTENT)
-        grid = cls(faces, heads, entries, np.empty(len(entries), int), extents, len(faces))
-        _enter_faces(grid, np.arange(len(faces)), 0)
+        cells, listed = np.empty(len(entries), int), np.empty(len(faces) + 1, "u4")
+        grid = cls(faces, heads, entries, cells, extents, len(faces), listed)
+        _enter(grid, np.arange(len(faces)), 0)
         extents[1] = extents[0]
         return grid
 
@@ -60,14 +64,16 @@ class Grid(NamedTuple):
         entries = self.extents[0]["entries"] + _most_entries(2 * rows[:, 4:6].sum(), 4 * len(rows))
         grid = self
         if faces > len(self.faces) or entries > len(self.entries):
+            grown = _grown(self.faces, faces)
             grid = self._replace(
-                faces=_grown(self.faces, faces),
+                faces=grown,
+                listed=np.empty(len(grown) + 1, "u4"),
                 entries=_grown(self.entries, entries),
                 cells=_grown(self.cells, entries),
             )
         sides = np.empty(4 * len(rows), int)
-        _replace_vehicles(grid, rows, numbers, sides)
-        _enter_faces(grid, sides, 1)
+        _replace(grid, rows, numbers, sides)
+        _enter(grid, sides, 1)
         return grid
 
 
@@ -163,6 +169,9 @@ def _enter_faces(grid: Grid, faces: Array, layer: int) -> None:
                 extent.entries += 1
 
 
+_replace, _enter = pinned(_replace_vehicles), pinned(_enter_faces)
+
+
 @kernel
 def _index(place_m: float) -> int:
     return math.floor(place_m * (1 / CELL_M))
@@ -193,6 +202,31 @@ def walk_on(walk: Walk, east: float, north: float) -> Walk:
 @kernel
 def first_entry(grid: Grid, walk: Walk) -> int:
     return grid.heads[_cell(grid, walk[0], walk[1])]
+
+
+@kernel
+def list_beside(grid: Grid, line: Record, aside_m: float) -> int:
+    """Puts in `listed` the faces of a line's cells that come within `aside_m`, and counts them.
+
+    That is at most MARGIN_M. The line runs from `from_m` to `to_m`, as a LEG does.
+    """
+    x_m, y_m, east, north = line.x_m, line.y_m, line.east, line.north
+    from_m, to_m, count = min(line.from_m, line.to_m), max(line.from_m, line.to_m), 0
+    walk = start_walk(x_m, y_m, east, north, from_m)
+    while from_m <= to_m:
+        entry = first_entry(grid, walk)
+        while entry:  # it has no other branch, since the processor would often guess wrong
+            which, entry = grid.entries[entry].face, grid.entries[entry].next
+            face = grid.faces[which]
+            left_m = (face.y_m - y_m) * east - (face.x_m - x_m) * north
+            wider_m = face.length_m * (face.north * east - face.east * north)
+            is_near = abs(2 * left_m + wider_m) <= 2 * aside_m + abs(wider_m)
+            grid.listed[np.uint32(count)] = which
+            count, face.listed = count + (is_near > face.listed), is_near
+        from_m, walk = min(walk[2], walk[3]), walk_on(walk, east, north)
+    for which in grid.listed[:count]:
+        grid.faces[which].listed = False
+    return count
 
 
 @kernel

@@ -15,8 +15,9 @@ from numpy.typing import ArrayLike
 from netsim.channel.budget import oxygen_db_per_km
 from netsim.channel.provider import DIRECT, EDGE
 from netsim.channel.rays.materials import MATERIALS, Medium
+from netsim.channel.rays.ranking import Ranking
 from netsim.channel.rays.routes import MOST_BOUNCES
-from netsim.channel.rays.tracer import IN_SIGHT, NO_BODY, REACH_M, Antenna, Tracer
+from netsim.channel.rays.tracer import IN_SIGHT, MOST_PATHS, NO_BODY, REACH_M, Antenna, Tracer
 from netsim.channel.table import table_of
 from netsim.channel.walls import Buildings, Point
 from netsim.core.compiled import Array, kernel
@@ -75,17 +76,17 @@ def trace_rays(
     town, rows = _town(footprints_m, heights_m), _other_vehicles(vehicles, places_m)
 
     a, b = (Antenna(it, NO_BODY) for it in places_m)
+    ranking = Ranking.of(MOST_PATHS, _RANGE_DB)
     with _lock:
         tracer = _tracer(*town, float(carrier_ghz), wall_material, bool(oxygen), int(bounces))
         tracer.place_vehicles(rows, np.arange(len(rows)))
         reach_m = max(REACH_M, distance_m)
-        _, solved, paths = tracer.search(
-            a, b, (tracer.fan(a, reach_m), tracer.fan(b, reach_m)), _RANGE_DB
-        )
+        fans = tracer.fan(a, reach_m), tracer.fan(b, reach_m)
+        _, solved, paths = tracer.search(a, b, fans, ranking)
         samples, kinds, shares = (it.take(paths) for it in solved[:3])
     kinds[(kinds == DIRECT) & (shares < IN_SIGHT)] = EDGE
     amplitudes = samples["amplitude"]
-    least = amplitudes[:1] * 10 ** (-_RANGE_DB / 20)
+    least = amplitudes[:1] * ranking.least_share
     np.minimum(amplitudes, (amplitudes - least) / (1 - _FADE), out=amplitudes)
     there = np.count_nonzero(amplitudes > 0)
     return table_of(samples[:there], kinds[:there])

@@ -8,6 +8,7 @@ from netsim.channel.rays.fans import CORNER, MOST_HITS, TUBE, Fan, Launch, cast_
 from netsim.channel.rays.fields import ENDS, Solved, Solver, solve_routes
 from netsim.channel.rays.grid import Grid
 from netsim.channel.rays.materials import Medium
+from netsim.channel.rays.ranking import Ranking
 from netsim.channel.rays.routes import MOST_BOUNCES, list_diffractions, list_reflections
 from netsim.channel.walls import Buildings, Point
 from netsim.core.compiled import Array, pinned
@@ -18,6 +19,8 @@ REACH_M = 400.0  # of a fan's rays, unless links can be longer
 # After each number of bounces: the least angle between rays, and the gap that they aim to leave.
 _SPACINGS = np.array([(np.radians(0.5), 1.5), (np.radians(0.5), 3), *[(np.radians(1), 6)] * 2])
 _MOST_TUBES, _MOST_ROUTES = 20_000, 8192
+MOST_PATHS = 4 * _MOST_ROUTES  # reflected and diffracted, each above the ground and by way of it
+_UNRANKED = Ranking.of(0, 0.0)
 
 _cast_fan, _solve_routes = pinned(cast_fan), pinned(solve_routes)
 _list_reflections, _list_diffractions = pinned(list_reflections), pinned(list_diffractions)
@@ -29,11 +32,11 @@ class Antenna(NamedTuple):
 
 
 class Found(NamedTuple):
-    """Paths, the strongest first. The next search overwrites `routes` and `solved`."""
+    """Paths, the strongest first. The next search overwrites them."""
 
     routes: Array
     solved: Solved
-    paths: Array  # twice the place of its route, and 1 more if it goes by way of the ground
+    paths: Array  # as in a Ranking
 
 
 class Tracer:
@@ -44,7 +47,7 @@ class Tracer:
         self._marks, self._hits = np.zeros((0, 2), "i4"), np.zeros((MOST_HITS, 2))
         self._routes = np.zeros((2 * _MOST_ROUTES, MOST_BOUNCES), "i4")
         self._solved, self._seen = Solved.empty(2 * _MOST_ROUTES), np.zeros(2 * _MOST_ROUTES, int)
-        self._ends = np.zeros(1, ENDS)
+        self._ends, self._owners = np.zeros(1, ENDS), np.zeros(2 * _MOST_ROUTES, int)
 
     def place_vehicles(self, rows: Array, numbers: Array) -> None:
         """A row is x, y, the heading's cosine and sine, length, width and height. Numbers rise."""
@@ -59,28 +62,24 @@ class Tracer:
         tubes, corners = _cast_fan(self._grid, medium, launch, room, self._marks, self._hits)
         return Fan(_copy(room.tubes[:tubes]), _copy(room.corners[:corners]))
 
-    def search(self, a: Antenna, b: Antenna, fans: tuple[Fan, Fan], range_db: float) -> Found:
-        """The paths within `range_db` of the strongest."""
-        grid, solver, routes, ends = self._grid, self._solver, self._routes, self._ends
-        places_m, share = (a.place_m, b.place_m), 10 ** (-range_db / 20)
-        ends[0] = places_m, (a.body, b.body)
+    def search(self, a: Antenna, b: Antenna, fans: tuple[Fan, Fan], ranking: Ranking) -> Found:
+        """The paths that get a place in the ranking, and are within its range."""
+        grid, solver, routes, solved = self._grid, self._solver, self._routes, self._solved
+        self._ends[0] = (a.place_m, b.place_m), (a.body, b.body)
+        ranking.amplitudes.fill(0)
         first = _list_reflections(
             grid, fans, solver.bounces, routes[:_MOST_ROUTES], self._marks, self._seen
         )
-        strongest = _solve_routes(grid, solver, ends, routes[:first], self._solved, 0.0, share)
-        bounds, spare = (solver.bounces, share * strongest), routes[first:]
-        count = first + _list_diffractions(grid, solver.medium, fans, *bounds, spare, self._marks)
-        rest = Solved(*(it[first:] for it in self._solved))
-        strongest = _solve_routes(grid, solver, ends, routes[first:count], rest, strongest, share)
-        amplitudes = self._solved.samples["amplitude"][:count].ravel()
-        paths = np.flatnonzero(amplitudes > share * strongest)
-        return Found(routes, self._solved, paths[np.argsort(-amplitudes[paths], kind="stable")])
+        _solve_routes(grid, solver, (self._ends, routes[:first], self._owners), solved, 0, ranking)
+        bounds = (solver.bounces, ranking.least_share * float(ranking.amplitudes[0]))
+        count = _list_diffractions(grid, solver.medium, fans, *bounds, routes[first:], self._marks)
+        asked = (self._ends, routes[: first + count], self._owners)
+        ranked = _solve_routes(grid, solver, asked, solved, first, ranking)
+        return Found(routes, solved, ranking.paths[:ranked])
 
-    def follow(self, routes: Array, ends: Array) -> Solved:
-        """Solves routes that were found before, each between its own ENDS."""
-        solved = Solved.empty(len(routes))
-        _solve_routes(self._grid, self._solver, ends, routes, solved, 0.0, 0.0)
-        return solved
+    def follow(self, ends: Array, routes: Array, owners: Array, out: Solved) -> None:
+        """Solves routes that were found before, each between the ENDS of its owner."""
+        _solve_routes(self._grid, self._solver, (ends, routes, owners), out, 0, _UNRANKED)
 
 
 def _copy(records: Array) -> Array:
