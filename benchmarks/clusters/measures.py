@@ -11,7 +11,7 @@ CELLS = {"umi": (10.0, 10.0, 115.0), "uma": (25.0, 35.0, 289.0), "rma": (35.0, 3
 CASES = [(model, sight) for model in CELLS for sight in ("los", "nlos")]
 # Rows and columns at the gNB and at the user. Both panels face +x; the user's is isotropic.
 SMALL, LARGE = ((4, 8), (2, 2)), ((4, 16), (4, 32))
-REFERENCE = Path(__file__).parents[2] / "tests" / "channel" / "clusters_sionna.json"
+REFERENCE = Path(__file__).parents[2] / "tests/channel/clusters/clusters_sionna.json"
 
 
 class Link(NamedTuple):

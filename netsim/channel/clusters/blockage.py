@@ -34,7 +34,7 @@ _BATCH = 8 * LANES  # of crossings
 BLOCKER = np.dtype(
     [(name, "f4") for name in ("x_m", "y_m", "length_m", "width_m", "cos", "sin", "height_m")]
 )
-# Where rays pass screens.
+# Where rays pass screens. `effect` is how much of the screen's loss counts, and 1 is all of it.
 CROSSINGS = np.dtype(
     [(name, "u4", (_BATCH + 2 * LANES,)) for name in ("ray", "knot")]
     + [
@@ -70,7 +70,8 @@ def block_rays(
                 for blocker in near:
                     listed = _cross(crossings, listed, rays, (first, index, start_m[2]), blocker)
                     if listed >= _BATCH:
-                        listed = _weaken(bundles, crossings, listed, wavelength_m)
+                        _weaken(bundles, crossings, listed, wavelength_m)
+                        listed = 0
     _weaken(bundles, crossings, listed, wavelength_m)
 
 
@@ -127,8 +128,8 @@ def _cross(
 
 
 @kernel
-def _weaken(bundles: Array, crossings: Record, count: int, wavelength_m: float) -> int:
-    """Takes the crossings' losses from their rays. Returns how many are left, which is none."""
+def _weaken(bundles: Array, crossings: Record, count: int, wavelength_m: float) -> None:
+    """Each crossing's `effect` becomes the share that it leaves of its ray's amplitude."""
     for first in range(0, count, LANES):
         start_m, before_m = load(crossings.start_m, first), load(crossings.before_m, first)
         heights_m = start_m, start_m + load(crossings.slope, first) * (before_m + _FAR_M)
@@ -139,4 +140,3 @@ def _weaken(bundles: Array, crossings: Record, count: int, wavelength_m: float) 
     for index in range(count):
         ray, knot = crossings.ray[index], crossings.knot[index]
         bundles[ray // LANES].amplitude[knot, ray % LANES] *= crossings.effect[index]
-    return 0

@@ -30,7 +30,7 @@ from netsim.channel.provider import (
 from netsim.channel.scene import Scene
 from netsim.channel.sight import Sight
 from netsim.channel.walls import Buildings
-from netsim.core.compiled import Array, kernel, pinned
+from netsim.core.compiled import Array, kernel
 from netsim.core.lanes import LANES
 from netsim.core.streams import Stream, stream_key
 from netsim.core.timebase import CHUNK_KNOTS
@@ -65,7 +65,8 @@ class ClusterChannel(PathProvider):
             np.zeros(MOST_BUNDLES, BUNDLE),
             np.zeros(1, CROSSINGS),
         )
-        self._draws, self._fill, self._rows_per_knot = Draws.empty(), pinned(_fill), 12
+        self._draws = Draws.empty()
+        self._rows_per_knot = 12  # the room for a pair. With fewer knots it has fewer rays too
 
     def paths(self, scene: Scene, pairs: AntennaPairs, knots: Array) -> Paths:
         count, blockers = len(pairs.nodes), np.empty(len(scene.tracks), BLOCKER)
@@ -75,7 +76,7 @@ class ClusterChannel(PathProvider):
             room = (count + _SPARE_PAIRS) * self._rows_per_knot * len(knots)
             samples, kinds = np.empty((room, len(knots)), PATH), np.empty(room, int)
             out = Paths(offsets, samples, kinds, passed, clear)
-            if self._fill(out, self._model, *around, (self._draws, self._scratch, blockers)):
+            if _fill(out, self._model, *around, (self._draws, self._scratch, blockers)):
                 return Paths(offsets, samples[: offsets[-1]], kinds[: offsets[-1]], passed, clear)
             self._rows_per_knot *= 2
 

@@ -28,7 +28,8 @@ MOST_RAYS = 20
 _RAYS, _EXPONENTS = (8, MOST_RAYS, 12), (1.0, 0.85, 1.0)
 _LEAST_K_DB = -8.0  # equation 7.5-15 reaches 0 at -9.9 dB, which NLOSv can draw
 _PARAMETERS = len(PARAMETERS)
-_KEPT, _HASHES = 2048, 16384
+_KEPT, _HASHES = 2048, 16384  # draws, which take 9 MB, and places in the table that finds them
+_SAFE = 64  # more than a pair has drops. So many of the oldest draws count as forgotten already
 
 CLUSTER = np.dtype(
     [
@@ -69,7 +70,7 @@ class Draws(NamedTuple):
     """The latest draws. A new one takes the place of the oldest."""
 
     kept: Array  # of DRAW
-    numbers: Array  # by the low bits of its key, which draw in turn it was; last, their count
+    numbers: Array  # each one's serial number, at the low bits of its key; then the latest of all
 
     @classmethod
     def empty(cls) -> Self:
@@ -78,10 +79,10 @@ class Draws(NamedTuple):
 
 @kernel
 def find_draw(draws: Draws, table: Record, state: int, column_key: int, row: int) -> int:
-    """Its place in `kept`, where it stays for at least 64 more calls."""
+    """Its place in `kept`, where it stays while the pair's other drops are found."""
     key, count = subkey(subkey(column_key, row), 3), draws.numbers[_HASHES]
     number = draws.numbers[key % _HASHES]
-    if count - number > _KEPT - 64 or draws.kept[number % _KEPT].key != key:
+    if count - number > _KEPT - _SAFE or draws.kept[number % _KEPT].key != key:
         number = draws.numbers[key % _HASHES] = draws.numbers[_HASHES] = count + 1
         draw = draws.kept[number % _KEPT]
         draw.key, draw.state = key, state

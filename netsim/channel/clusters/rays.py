@@ -37,6 +37,7 @@ def ray_offsets() -> Array:
 
 
 _RAY_OFFSETS = ray_offsets()
+
 MOST_CHOICES = MOST_DROPS * MOST_CLUSTERS
 MOST_BUNDLES = math.ceil(MOST_CHOICES * MOST_RAYS / LANES)
 # A cluster of one of a pair's drops. Rank rises with power, and is highest on the direct delay.

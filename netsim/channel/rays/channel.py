@@ -8,20 +8,17 @@ from netsim.channel.budget import oxygen_db_per_km
 from netsim.channel.provider import AntennaPairs, PathProvider, Paths, Surroundings
 from netsim.channel.rays.fans import Fan
 from netsim.channel.rays.fields import ENDS, Solved
-from netsim.channel.rays.joining import NAME_SIZE, ROW, join_knots, list_rows, name_paths
+from netsim.channel.rays.joining import join_knots, merge_searches, name_paths
 from netsim.channel.rays.materials import Medium
 from netsim.channel.rays.ranking import Ranking
-from netsim.channel.rays.routes import MOST_BOUNCES
 from netsim.channel.rays.tracer import REACH_M, Antenna, Tracer
 from netsim.channel.scene import Scene
 from netsim.channel.walls import Buildings
-from netsim.core.compiled import Array, pinned
+from netsim.core.compiled import Array
 from netsim.core.timebase import CHUNK_FRAMES
 
 _RANGE_DB = 30.0  # below a pair's strongest path
 _VEHICLE_ROW = ("x_m", "y_m", "cos", "sin", "length_m", "width_m", "height_m")
-
-_name_paths, _list_rows, _join_knots = pinned(name_paths), pinned(list_rows), pinned(join_knots)
 
 
 @dataclass
@@ -55,24 +52,16 @@ class RayChannel(PathProvider):
         early = self._search(first, pairs.places_m[:, 0], bodies)
         late = self._search(last, pairs.places_m[:, CHUNK_FRAMES], bodies)
 
-        found = [it for both in zip(early, late, strict=True) for it in both]
-        names, counts = np.concatenate(found), np.array([*map(len, found)])
-        rows, owners = np.zeros(len(names), ROW), np.empty(len(names), int)
-        routes = np.empty((len(names), MOST_BOUNCES), "i4")
-        listed, followed = _list_rows(rows, routes, owners, names, counts)
+        rows, routes, owners = merge_searches(early, late)
 
-        ends, solved = np.empty(count, ENDS), Solved.empty(len(knots) * followed)
+        ends, solved = np.empty(count, ENDS), Solved.empty(len(knots) * len(routes))
         ends["bodies"] = bodies
         for place, knot in enumerate(knots):
             self._tracer.place_vehicles(*vehicles[place])
             ends["places_m"] = pairs.places_m[:, knot]
-            rest = Solved(*(it[place * followed :] for it in solved))
-            self._tracer.follow(ends, routes[:followed], owners, rest)
-        out = Paths.empty(count, listed, len(knots))
-        _join_knots(out, rows[:listed], solved)
-        return out._replace(
-            samples=out.samples[: out.offsets[-1]], kinds=out.kinds[: out.offsets[-1]]
-        )
+            rest = Solved(*(it[place * len(routes) :] for it in solved))
+            self._tracer.follow(ends, routes, owners, rest)
+        return join_knots(rows, solved, count, len(knots))
 
     def _vehicles(self, scene: Scene, knots: Array) -> list[tuple[Array, Array]]:
         """At each knot, as the tracer takes them. A vehicle's number is its track."""
@@ -100,8 +89,6 @@ class RayChannel(PathProvider):
                 for antenna in {a, b} - moment.fans.keys():
                     moment.fans[antenna] = tracer.fan(antenna, self._reach_m)
                 fans = moment.fans[a], moment.fans[b]
-                routes, solved, paths = tracer.search(a, b, fans, self._ranking)
-                names = np.empty((len(paths) + 1, NAME_SIZE), "i4")
-                moment.names[a, b] = names[: _name_paths(names, routes, solved.kinds, paths)]
+                moment.names[a, b] = name_paths(tracer.search(a, b, fans, self._ranking))
             found.append(moment.names[a, b])
         return found

@@ -54,7 +54,7 @@ class Grid(NamedTuple):
         extents = np.array([(math.inf, math.inf, -math.inf, -math.inf, 1)] * 2, _EXTENT)
         cells, listed = np.empty(len(entries), int), np.empty(len(faces) + 1, "u4")
         grid = cls(faces, heads, entries, cells, extents, len(faces), listed)
-        _enter(grid, np.arange(len(faces)), 0)
+        _enter_faces(grid, np.arange(len(faces)), 0)
         extents[1] = extents[0]
         return grid
 
@@ -72,8 +72,8 @@ class Grid(NamedTuple):
                 cells=_grown(self.cells, entries),
             )
         sides = np.empty(4 * len(rows), int)
-        _replace(grid, rows, numbers, sides)
-        _enter(grid, sides, 1)
+        _replace_vehicles(grid, rows, numbers, sides)
+        _enter_faces(grid, sides, 1)
         return grid
 
 
@@ -124,6 +124,7 @@ def _grown(array: Array, size: int) -> Array:
     return np.concatenate([array, spare])
 
 
+@pinned
 @kernel
 def _replace_vehicles(grid: Grid, rows: Array, numbers: Array, sides: Array) -> None:
     for index in range(grid.extents[1].entries - 1, grid.extents[0].entries - 1, -1):
@@ -144,6 +145,7 @@ def _replace_vehicles(grid: Grid, rows: Array, numbers: Array, sides: Array) -> 
             east, north, length_m, width_m = -north, east, width_m, length_m
 
 
+@pinned
 @kernel
 def _enter_faces(grid: Grid, faces: Array, layer: int) -> None:
     extent = grid.extents[layer]
@@ -167,9 +169,6 @@ def _enter_faces(grid: Grid, faces: Array, layer: int) -> None:
                 entry.face, entry.next, grid.cells[extent.entries] = index, grid.heads[cell], cell
                 grid.heads[cell] = extent.entries
                 extent.entries += 1
-
-
-_replace, _enter = pinned(_replace_vehicles), pinned(_enter_faces)
 
 
 @kernel
@@ -215,14 +214,14 @@ def list_beside(grid: Grid, line: Record, aside_m: float) -> int:
     walk = start_walk(x_m, y_m, east, north, from_m)
     while from_m <= to_m:
         entry = first_entry(grid, walk)
-        while entry:  # it has no other branch, since the processor would often guess wrong
+        while entry:  # without an `if`, which the processor would often guess wrong
             which, entry = grid.entries[entry].face, grid.entries[entry].next
             face = grid.faces[which]
             left_m = (face.y_m - y_m) * east - (face.x_m - x_m) * north
             wider_m = face.length_m * (face.north * east - face.east * north)
             is_near = abs(2 * left_m + wider_m) <= 2 * aside_m + abs(wider_m)
             grid.listed[np.uint32(count)] = which
-            count, face.listed = count + (is_near > face.listed), is_near
+            count, face.listed = count + (is_near & ~face.listed), is_near
         from_m, walk = min(walk[2], walk[3]), walk_on(walk, east, north)
     for which in grid.listed[:count]:
         grid.faces[which].listed = False

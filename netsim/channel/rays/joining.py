@@ -5,12 +5,13 @@ import numpy as np
 from netsim.channel.provider import DIRECT, Paths
 from netsim.channel.rays.fields import Solved
 from netsim.channel.rays.routes import MOST_BOUNCES
+from netsim.channel.rays.tracer import Found
 from netsim.channel.sight import GONE
-from netsim.core.compiled import Array, kernel
+from netsim.core.compiled import Array, kernel, pinned
 
 # A path is named by a row of integers: its route, 1 if it goes by way of the ground, and its kind.
-_GROUNDED, _KIND, NAME_SIZE = range(MOST_BOUNCES, MOST_BOUNCES + 3)
-ROW = np.dtype(
+_GROUNDED, _KIND, _NAME_SIZE = range(MOST_BOUNCES, MOST_BOUNCES + 3)
+_ROW = np.dtype(
     [
         *((name, "i8") for name in ("pair", "route", "grounded", "kind")),
         ("found", "u1", (2,)),  # at the chunk's start, and at its end
@@ -19,9 +20,32 @@ ROW = np.dtype(
 )
 
 
+def name_paths(found: Found) -> Array:
+    """The direct path, whether or not it was found, and then the others."""
+    names = np.empty((len(found.paths) + 1, _NAME_SIZE), "i4")
+    return names[: _name_paths(names, found.routes, found.solved.kinds, found.paths)]
+
+
+def merge_searches(early: list[Array], late: list[Array]) -> tuple[Array, Array, Array]:
+    """From each pair's names at both ends: the paths, their routes and each route's pair."""
+    found = [it for both in zip(early, late, strict=True) for it in both]
+    names, counts = np.concatenate(found), np.array([*map(len, found)])
+    rows, owners = np.zeros(len(names), _ROW), np.empty(len(names), int)
+    routes = np.empty((len(names), MOST_BOUNCES), "i4")
+    listed, followed = _list_rows(rows, routes, owners, names, counts)
+    return rows[:listed], routes[:followed], owners[:followed]
+
+
+def join_knots(rows: Array, solved: Solved, pairs: int, knots: int) -> Paths:
+    """`solved` has all the routes at the first knot, then at the next, and so on."""
+    out = Paths.empty(pairs, len(rows), knots)
+    _join_knots(out, rows, solved)
+    return out._replace(samples=out.samples[: out.offsets[-1]], kinds=out.kinds[: out.offsets[-1]])
+
+
+@pinned
 @kernel
-def name_paths(names: Array, routes: Array, kinds: Array, paths: Array) -> int:
-    """The direct path, whether or not it was found, and then the others. Returns their count."""
+def _name_paths(names: Array, routes: Array, kinds: Array, paths: Array) -> int:
     count = 0
     for place in range(-1, len(paths)):
         route, grounded = divmod(paths[place] if place >= 0 else 0, 2)
@@ -34,14 +58,12 @@ def name_paths(names: Array, routes: Array, kinds: Array, paths: Array) -> int:
     return count
 
 
+@pinned
 @kernel
-def list_rows(
+def _list_rows(
     rows: Array, routes: Array, owners: Array, names: Array, counts: Array
 ) -> tuple[int, int]:
-    """Lists each pair's paths and routes once, and counts them. `owners` gets the routes' pairs.
-
-    `names` has `counts` paths in turn: a pair's at the start, its own at the end, and so on.
-    """
+    """`names` has `counts` paths in turn: a pair's at the start, its own at the end, and so on."""
     listed = followed = first = 0
     for pair in range(len(counts) // 2):
         first_row, first_route = listed, followed
@@ -73,12 +95,10 @@ def _differs(route: Array, name: Array) -> bool:
     return differs
 
 
+@pinned
 @kernel
-def join_knots(out: Paths, rows: Array, solved: Solved) -> None:
-    """`solved` has all the routes at the first knot, then at the next, and so on.
-
-    A path that one search left out fades within the frame beside it, so that chunks join up.
-    """
+def _join_knots(out: Paths, rows: Array, solved: Solved) -> None:
+    """A path that one search left out fades within the frame beside it, so that chunks join up."""
     count, routes = 0, len(solved.kinds) // out.passed.shape[1]
     for row in rows:
         path, own = out.samples[count], (slice(row.route, None, routes), row.grounded)
