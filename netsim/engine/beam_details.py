@@ -22,6 +22,7 @@ from netsim.core.timebase import CHUNK_FRAMES, CHUNK_SLOTS, FRAME_SLOTS, SLOT_NS
 from netsim.engine.simulator import Simulator
 from netsim.phy.best_beams import UNKNOWN, codeword_powers, strongest_pair
 from netsim.phy.paths import Span, at_end, at_knots, frame_span
+from netsim.phy.signal import BOTH_KNOTS
 from netsim.records import animation
 from netsim.records.alignments import BLOCKED
 from netsim.records.animation import DETAIL_FRAMES, DETAIL_RANGE_DB, LEVEL_ZERO_DBM
@@ -208,7 +209,7 @@ def _fill(
         beams = ((codebooks[0], best[0]), (codebooks[1], best[1]))
         for role in range(2):
             sample.best[role] = best[role]
-            codeword_powers(powers, tables, paths, (role, beams), (0, 1), faintest / 4)
+            codeword_powers(powers, tables, paths, (role, beams), BOTH_KNOTS, faintest / 4)
             for beam, codeword in enumerate(tables.codewords[codebooks[role]]):
                 if codeword.first and powers[codeword.lane] > faintest:
                     sample.level[role, beam] = _level(powers[codeword.lane], link)

@@ -2,7 +2,7 @@
 
 from netsim.antenna.panels import ARRIVAL_FIELDS, meet
 from netsim.core.compiled import Array, kernel
-from netsim.core.lanes import LANES, lanes_with, load, store, where
+from netsim.core.lanes import LANES, lane_numbers, lanes_with, load, store, where
 from netsim.world.own_body import passing_share
 
 _ANTENNA = 3
@@ -46,10 +46,10 @@ def fill_arrivals(arrivals: Array, first: int, stop: int, panels: Array) -> None
     listed = arrivals[0]
     for start in range(first, stop, LANES):
         toward = (load(listed[0], start), load(listed[1], start), load(listed[2], start))
-        antennas = load(listed[_ANTENNA], start)
+        antennas, used = load(listed[_ANTENNA], start), lane_numbers() < stop - start
         for index in range(len(panels)):
             panel = panels[index]
-            own = abs(antennas - panel.antenna) < 0.5
+            own = used & (abs(antennas - panel.antenna) < 0.5)
             if lanes_with(own):
                 share = passing_share(panel, toward) if panel.shadow.height_m else 1.0
                 meet(arrivals[index], start, panel, toward, where(own, share, 0))

@@ -11,6 +11,7 @@ from scipy import stats
 import netsim
 from netsim.core.motion import ECHO, OWN, PARTNER, SENSED
 from netsim.core.streams import normals, uniform
+from netsim.world.channels import Channels
 
 PAIRS, FRAMES = 50, 4000
 
@@ -195,3 +196,21 @@ def test_a_world_only_runs_forwards():
     list(chunks(world))
     with pytest.raises(netsim.InputError, match="new one"):
         netsim.Simulator(world)
+
+
+@pytest.mark.parametrize("left_over", [-1.0, np.nan, 1e38])
+@pytest.mark.parametrize("name", ["roadside", "bench-highway"])
+def test_results_do_not_depend_on_what_fresh_memory_holds(monkeypatch, name, left_over):
+    """Lanes read past the end of a channel."""
+
+    def metrics(value):
+        def filled(*sizes):
+            channels = sized(*sizes)
+            channels.samples[:] = channels.arrivals[:] = value
+            return channels
+
+        monkeypatch.setattr(Channels, "sized", filled)
+        return netsim.run(name, "climber", overrides={"duration_s": 0.3}).runs["climber"][0].metrics
+
+    sized = Channels.sized
+    assert metrics(left_over) == metrics(0.0)
