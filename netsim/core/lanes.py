@@ -163,7 +163,7 @@ def _gather_one(builder: Any, values: Any, start: Any) -> Any:
 
 
 def _gather_all(builder: Any, values: Any, starts: Any) -> Any:
-    """Sixteen short loads and a transposition, which is faster than the processor's own gather."""
+    """Sixteen short loads and a transposition, which any processor has."""
 
     def shuffled(a: Any, b: Any, order: list[int]) -> Any:
         return builder.shuffle_vector(a, b, ir.VectorType(_I32, len(order))(order))
