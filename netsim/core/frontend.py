@@ -37,6 +37,8 @@ def _remembering(context: Any) -> Any:
     def resolve(function: Any, args: Any, kws: Any) -> Any:
         if kws or not all(isinstance(it, types.Type) for it in args):
             return context.resolve_function_type(function, args, kws)
+        if isinstance(function, types.Dispatcher):  # or each constant would compile it anew
+            args = map(types.unliteral, args)
         return remembered(function, tuple(args))
 
     own.resolve_function_type = resolve
