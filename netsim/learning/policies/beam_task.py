@@ -120,13 +120,16 @@ class BeamTask(Task):
 
     def _beams(self, seen: Observation, azimuth_rad: Array, place: Array) -> Array:
         """Each row's codeword toward an azimuth, at a place in DATA_LEVELS."""
-        beam, elevation_rad = np.empty(len(seen), int), seen.elevation_rad
         groups = seen.codebook * len(DATA_LEVELS) + place
-        for group in set(groups.tolist()):
-            (index, own_place), rows = divmod(group, len(DATA_LEVELS)), groups == group
-            up_rad = None if self._ignores_elevation[index] else elevation_rad[rows]
-            level = DATA_LEVELS[own_place]
-            beam[rows] = self._codebooks[index].toward(azimuth_rad[rows], level, up_rad)
+        order = groups.argsort()
+        azimuth_rad, elevation_rad = azimuth_rad[order], seen.elevation_rad[order]
+        beam, start = np.empty(len(seen), int), 0
+        for group, count in enumerate(np.bincount(groups).tolist()):
+            if count:
+                (index, own), rows = divmod(group, len(DATA_LEVELS)), slice(start, start + count)
+                up_rad = None if self._ignores_elevation[index] else elevation_rad[rows]
+                found = self._codebooks[index].toward(azimuth_rad[rows], DATA_LEVELS[own], up_rad)
+                beam[order[rows]], start = found, rows.stop
         return beam
 
     def _positions(self, seen: Observation) -> list[Array]:
