@@ -174,7 +174,8 @@ class Codebook:
                 rows = steering(panel.rows, met[RISE]).T[: weights.shape[1]]
                 array = sum(weights[:, row] @ (columns * it) for row, it in enumerate(rows))
                 gains[own] = array * met[ELEMENT_GAIN]
-        return gains.reshape(len(self), *given.shape)
+        known = np.isfinite(np.add(azimuth_rad, elevation_rad))
+        return np.where(known, gains.reshape(len(self), *given.shape), np.nan)
 
     def at_level(self, level: int | None) -> Array:
         """A level's codewords. With no level, one past the last or no hierarchy, the narrowest."""

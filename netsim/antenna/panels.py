@@ -95,7 +95,8 @@ class Panel:
 def arrivals_at(panels: Array, azimuth_rad: ArrayLike, elevation_rad: ArrayLike) -> Array:
     """(panel, field, direction) for PANELs, from angles in the body's axes.
 
-    The angles broadcast together, and are flattened. Spare directions follow them, for lanes.
+    The angles broadcast together, and are flattened. One that is not finite counts as 0. Spare
+    directions follow them, for lanes.
     """
     given = np.broadcast(azimuth_rad, elevation_rad)
     angles_rad = np.zeros((2, given.size + LANES))
@@ -170,7 +171,7 @@ def _meet_all(arrivals: Array, panels: Array, angles_rad: Array) -> None:
     for sample in range(angles_rad.shape[1]):
         for angle in range(2):
             whole = angles_rad[angle, sample] / math.tau
-            turns[angle, sample] = whole - np.rint(whole)
+            turns[angle, sample] = whole - np.rint(whole) if math.isfinite(whole) else 0.0
     for start in range(0, angles_rad.shape[1] - LANES, LANES):
         (cos, sin), (level, up) = cos_sin(load(turns[0], start)), cos_sin(load(turns[1], start))
         for panel in range(len(panels)):

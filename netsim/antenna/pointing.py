@@ -77,12 +77,10 @@ class Strongest:
         self._panels = np.array([it.record() for it in codebook.panels], PANEL)
 
     def __call__(self, azimuth_rad: ArrayLike, elevation_rad: ArrayLike) -> Array:
-        known = np.isfinite(azimuth_rad)
-        elevation_rad = np.where(np.isfinite(elevation_rad), elevation_rad, 0.0)
         arrivals = arrivals_at(self._panels, azimuth_rad, elevation_rad)
-        found = np.empty(np.broadcast(known, elevation_rad).shape, int)
+        found = np.empty(np.broadcast(azimuth_rad, elevation_rad).shape, int)
         _find_strongest(found.reshape(-1), arrivals, self._tables, self._beams)
-        return np.where(known, found, NO_BEAM)[()]
+        return np.where(np.isfinite(azimuth_rad), found, NO_BEAM)[()]
 
 
 @pinned

@@ -125,3 +125,14 @@ def test_phases_are_quantised_and_cost_what_theory_says():
     assert turns == approx(turns.round())
     kept = abs((exact.weights.conj() * coarse.weights).sum(axis=1))[exact.at_level(6)]
     assert kept.mean() == approx(np.sinc(1 / 4), abs=0.01)  # errors even over a quarter turn
+
+
+def test_an_unknown_direction_has_no_gain_and_no_beam():
+    codebook = CODEBOOKS["grid"]()
+    assert np.isnan(codebook.gains([np.nan, 0, 0], [0, np.nan, 0])[0]).tolist() == [
+        True,
+        True,
+        False,
+    ]
+    found = codebook.toward([np.nan, 0.7, 0.7], None, [0, np.nan, 0]).tolist()
+    assert found[0] == -1 and found[1] == found[2] >= 0
