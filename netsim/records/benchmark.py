@@ -15,7 +15,7 @@ from netsim.records.statistics import estimate, over_seeds
 from netsim.scenario.settings import Scenario
 
 # Raise it with any change to these names, to the scenarios, or to the models that they use.
-VERSION = 2
+VERSION = 3
 SCENARIOS = tuple(
     f"bench-{it}" for it in ("highway", "junction", "platoon", "urban", "street", "express")
 )
