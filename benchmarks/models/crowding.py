@@ -10,6 +10,14 @@ from netsim.records.slots import TRACKING
 
 ALL = {"radio.most_interferers": 1_000_000}
 SMALL_ARRAYS = {"channel.paths": "clusters", "radio.panels": "37.885", "links.max_distance_m": 50}
+CASES = {
+    "highway's density": (long_highway, {}),
+    "Eight full lanes": (full_lanes, {}),
+    "With digital receivers": (full_lanes, {"radio.receiver": "digital"}),
+    "With clusters": (full_lanes, {"channel.paths": "clusters"}),
+    "With two-state blockage": (full_lanes, {"channel.blockage": "two-state"}),
+    "With small arrays and no blockage": (full_lanes, SMALL_ARRAYS | {"channel.blockage": "none"}),
+}
 
 
 def sinr_errors_db(traffic, pairs, seed, overrides=None):
@@ -31,8 +39,7 @@ def sinr_errors_db(traffic, pairs, seed, overrides=None):
 
 
 if __name__ == "__main__":
-    for road in (long_highway, full_lanes):
-        for name, keys in (("", {}), (", clusters and small arrays", SMALL_ARRAYS)):
-            errors_db = np.concatenate([sinr_errors_db(road, 500, it, keys) for it in (1, 2, 3)])
-            most = ", ".join(f"{it:.2f}" for it in np.percentile(abs(errors_db), [90, 99]))
-            say(road.__name__ + name, f"mean {errors_db.mean():.3f} dB; 90% and 99% within {most}")
+    for name, (road, keys) in CASES.items():
+        errors_db = np.concatenate([sinr_errors_db(road, 300, it, keys) for it in (1, 2, 3)])
+        most = ", ".join(f"{it:.2f}" for it in np.percentile(abs(errors_db), [99, 100]))
+        say(name, f"mean {errors_db.mean():.3f} dB; 99th percentile and largest {most}")

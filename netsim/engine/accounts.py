@@ -5,7 +5,7 @@ import numpy as np
 from netsim.core.compiled import Array, kernel, pinned
 from netsim.core.maths import decibels
 from netsim.core.timebase import CHUNK_SLOTS, FRAME_SLOTS
-from netsim.phy.best_beams import codeword_powers
+from netsim.phy.best_beams import ROUNDING, codeword_powers
 from netsim.phy.signal import mean_power
 from netsim.protocol.links import Links
 from netsim.protocol.reception import Network, paths_of
@@ -78,7 +78,7 @@ def _rank_beams(ranks: Array, network: Network, log: SlotLog, slot: int) -> floa
             own = mean_power(tables, paths, beams, knots)
             codeword_powers(powers, tables, paths, (0, beams), knots, 0.002 * own)
             # Levels can share a codeword, and rounding must not set one above its twin.
-            own = most = max(own, powers[tables.codewords[beams[0]].lane]) * (1 + 1e-6)
+            own = most = max(own, powers[tables.codewords[beams[0]].lane]) * ROUNDING
             for codeword in tables.codewords[beams[0][0]]:
                 if codeword.carries_data and powers[codeword.lane] > own:
                     rank, most = rank + 1, max(most, powers[codeword.lane])

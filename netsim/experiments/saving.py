@@ -53,16 +53,19 @@ def output_folder(
 def save(results: Results, folder: str | Path, *, overwrite: bool = False, jobs: int = 1) -> None:
     """Write the summary, the tables, the report and any recordings.
 
-    `jobs` is how many processes may draw the figures.
+    `jobs` is how many processes may draw the figures. If that fails, the results are kept.
     """
-
-    def write(draft: Path) -> None:
-        write_results(results, draft)
-        write_report(StudyResults.of(results), draft, each=partial(map_in_workers, jobs=jobs))
-
+    study, each = StudyResults.of(results), partial(map_in_workers, jobs=jobs)
     with claimed(expand_home(folder), FILES, overwrite) as output:
         protect_inputs(it.path for it in named_files(results.scenario))
-        output.write(write)
+        output.write(partial(write_results, results))
+        try:
+            output.write(partial(write_report, study, each=each), keep=output.present())
+        except InputError as error:
+            raise InputError(
+                f"the report failed: {error}\n"
+                f"The results are safe, and `netsim report {output.folder}` will try again."
+            ) from None
 
 
 def report(folder: str | Path, at: Mapping[str, Any] | None = None) -> Path:

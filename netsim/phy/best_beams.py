@@ -22,7 +22,7 @@ Found = tuple[tuple[int, int], float]  # the two ends' codewords, and their `mea
 UNKNOWN = ((-1, -1), -1.0)
 
 _MANY = 16  # paths, among which the best beams may gather several, and be the best for none
-_ROUNDING = 1 + 1e-6  # levels can share a codeword, and a twin is no better than the one in use
+ROUNDING = 1 + 1e-6  # two sums of one power differ by less, as do those of two levels' twins
 _SLIGHT = 0.01  # of a pair's power, below which a path does not change the choice of a beam
 
 
@@ -55,7 +55,7 @@ def strongest_pair(
     if follows and best[0] != present[0]:
         start = _better(tables, span, codebooks, (0, 1), best[0], UNKNOWN)
         best = (best[0], (start[1] + best[1]) / 2)
-    best = present if present[0] == best[0] or present[1] * _ROUNDING >= best[1] else best
+    best = present if present[0] == best[0] or present[1] * ROUNDING >= best[1] else best
     return best if best[1] >= 0 else ((0, 0), 0.0)
 
 

@@ -8,6 +8,7 @@ from netsim.core.lanes import pick
 from netsim.core.maths import decibels
 from netsim.core.streams import normals, subkey
 from netsim.core.timebase import CHUNK_FRAMES, CHUNK_SLOTS, FRAME_SLOTS, SLOT_SYMBOLS
+from netsim.phy.best_beams import ROUNDING
 from netsim.phy.digital import Workspace
 from netsim.phy.occasions import REPORT_SYMBOLS
 from netsim.phy.signal import frame_snr
@@ -103,7 +104,7 @@ def _refresh(network: Network, log: SlotLog, index: int, slot: int) -> None:
         lead.snr[offset], follower.snr[offset] = snr * lead.snr_scale, snr * follower.snr_scale
     if link.phase == TRACKING:
         find_best(network, link, slot, used)
-        short = link.best_power > used
+        short = link.best_power > used * ROUNDING
         loss_db = min(decibels(link.best_power / used), MAX_BEAM_LOSS_DB) if short else 0.0
         log.beam_loss_db[index, place:stop] = loss_db
 

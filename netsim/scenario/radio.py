@@ -61,7 +61,7 @@ class Radio(Section):
     interference_range_m: Amount
     """Transmitters within this distance interfere. 0 turns interference off."""
     most_interferers: int = Field(ge=1)
-    """On V2V links, a vehicle with more interferers than this keeps the strongest."""
+    """On V2V links, past so many of a vehicle's interferers, weak ones are left out."""
 
     @model_validator(mode="after")
     def _check(self) -> Self:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from netsim.antenna.panels import ELEMENT_GAIN
+from netsim.channel.budget import lossless_snr_db
 from netsim.channel.provider import END_KNOTS
 from netsim.channel.scene import Scene
 from netsim.core.compiled import Array, kernel, pinned
@@ -12,7 +13,7 @@ from netsim.core.timebase import CHUNK_FRAMES
 from netsim.scenario.settings import Scenario
 from netsim.world.channel_table import ChannelTable
 from netsim.world.channels import AMPLITUDE, Channels
-from netsim.world.crowding import among_strongest
+from netsim.world.crowding import worth_keeping
 from netsim.world.nodes import Nodes
 
 _NEGLIGIBLE = 10 ** (-30 / 20)  # an amplitude 30 dB below the noise
@@ -35,6 +36,8 @@ class NeighbourFinder:
         self._several, self._usual_pairs = scenario.links.several, 0
         self._most = scenario.radio.most_interferers
         self._cell_gains = nodes.table["power"] * nodes.array_gains
+        # The power of a path that perfect beams would bring up to the noise.
+        self._at_noise = 10 ** (-lossless_snr_db(scenario.radio) / 10) / nodes.peak_gain**2
         self._faintest = _NEGLIGIBLE / nodes.peak_gain
 
     def find(self, scene: Scene, pairs: Array, table: ChannelTable) -> NeighbourLists:
@@ -44,7 +47,7 @@ class NeighbourFinder:
         _find_turning(turns, near, scene.poses)
         if not self._cells and len(near) > self._most:
             kept = turns.copy()
-            kept[~turns] = among_strongest(near[~turns], table, self._most)
+            kept[~turns] = worth_keeping(near[~turns], table, self._most, self._at_noise)
             near, turns = near[kept], turns[kept]
         ids = np.empty(len(near), int)
         ids[~turns], ids[turns] = table.add(near[~turns], END_KNOTS), table.links(near[turns])

@@ -12,6 +12,7 @@ from helpers import Scripted
 
 import netsim
 from netsim.experiments.saving import output_folder
+from netsim.reports.writing import write_report
 
 pytestmark = pytest.mark.usefixtures("road_folder", "blank_figures")
 
@@ -169,6 +170,18 @@ def test_a_write_that_fails_leaves_the_earlier_results_whole(monkeypatch):
     with pytest.raises(netsim.InputError, match="No space left"):
         run(record=["slots"], overwrite=True)
     assert contents() == before
+
+
+@pytest.mark.parametrize("cause", [OSError("No space left"), KeyboardInterrupt()])
+def test_the_results_outlast_a_report_that_fails(monkeypatch, cause):
+    def fail(*_, **__):
+        raise cause
+
+    monkeypatch.setattr("netsim.experiments.saving.write_report", fail)
+    with pytest.raises((netsim.InputError, KeyboardInterrupt)):
+        run()
+    monkeypatch.setattr("netsim.experiments.saving.write_report", write_report)
+    assert Path(netsim.report("out")).is_file()
 
 
 def test_damaged_results_are_refused():

@@ -81,7 +81,7 @@ class ExportedPaths(PathProvider):
             delay_rate=rates[1],
             turns=found["turns"].copy(),
             direct_share=paths.passed[pair, step],
-            blocked=~paths.clear[pair, knot.clip(max=CHUNK_FRAMES - 1)],
+            blocked_frames=(~paths.clear @ 2 ** np.arange(CHUNK_FRAMES))[pair] >> knot,
             mean_only=np.full(len(pair), len(knots) < CHUNK_KNOTS),
         )
 

@@ -8,7 +8,7 @@ from netsim.channel.imported.matching import Steps, match
 from netsim.channel.path_loss import LIGHT_MPS
 from netsim.channel.provider import DIRECT, PATH, Paths
 from netsim.core.compiled import Array
-from netsim.core.timebase import CHUNK_FRAMES, CHUNK_KNOTS, FRAME_S
+from netsim.core.timebase import CHUNK_FRAMES, FRAME_S
 
 INSTANT_US = 5  # a snapshot this near a knot is at it, and two this near each other are a jump
 _SHORTEST_STEP_S = 1e-4
@@ -31,7 +31,7 @@ class Snapshots(NamedTuple):
     delay_rate: Array | None = None  # (row,), in seconds a second
     turns: Array | None = None  # (row,): the phase, not wrapped
     passed: Array | None = None  # (snapshot,)
-    clear: Array | None = None  # (snapshot,)
+    blocked_frames: Array | None = None  # (snapshot,): a bit for each frame from it on
     delay_error: float = 0.0  # as a share of a delay, where they were rounded
 
 
@@ -62,7 +62,7 @@ class FollowedPaths:
         self._joined = steps.joined
         has_direct = np.bincount(snapshot[kinds == DIRECT], minlength=len(self.time_s)) > 0
         self._passed = has_direct * 1.0 if snapshots.passed is None else snapshots.passed
-        self._clear = snapshots.clear
+        self._blocked_frames = snapshots.blocked_frames
 
         ids = (
             match(self._offsets, samples, kinds, steps) if snapshots.ids is None else snapshots.ids
@@ -171,8 +171,9 @@ class FollowedPaths:
         samples["turns"] -= self._bends[rows[0]] / 2 * share * (1 - share) * (held[0] != held[1])
         samples["direction"] = _direction_between(old, new, share)
         clear = np.ones((pairs, CHUNK_FRAMES), bool)
-        if self._clear is not None and share.shape[1] == CHUNK_KNOTS:
-            clear[:] = self._clear[at.before[:, :-1]]
+        if self._blocked_frames is not None:
+            knot, later = np.divmod(np.arange(CHUNK_FRAMES), CHUNK_FRAMES // (share.shape[1] - 1))
+            clear[:] = self._blocked_frames[at.before[:, knot]] >> later & 1 == 0
         offsets = pair.searchsorted(np.arange(pairs + 1))
         return Paths(offsets, samples, self._kinds[path], at.blend(self._passed), clear)
 

@@ -12,8 +12,7 @@ from netsim.core.errors import InputError
 from netsim.io.tables import Table, read_tables
 
 _REQUIRED = ("a", "b", *NUMBERS)
-_COUNTS = ("seed", *ANTENNAS)
-_FLAGS = ("mean_only", "blocked")
+_COUNTS = ("seed", *ANTENNAS, "blocked_frames")
 
 
 def read_table(path: Path, seed: int | None = None) -> PathFile:
@@ -80,7 +79,7 @@ def _extras(table: Table, there: Array) -> list[pl.Series]:
             values = table.numbers(name)
             table.refuse((values % 1 != 0) | (abs(values - 2**30) > 2**30), f"{name} counts from 0")
             columns.append(pl.Series(name, values).cast(pl.Int64))
-        elif name in _FLAGS:
+        elif name == "mean_only":
             words = table.text(name).str.to_lowercase()
             table.refuse(~words.is_in(["true", "false", "1", "0"]), f"{name} is true or false")
             columns.append(words.is_in(["true", "1"]).alias(name))

@@ -88,7 +88,6 @@ def _snapshots(table: pl.DataFrame, heads: pl.DataFrame, rows: pl.DataFrame) -> 
     def optional(name: str, index: pl.DataFrame) -> Array | None:
         return table[name][index["row"]].to_numpy() if name in table.columns else None
 
-    blocked = optional("blocked", heads)
     return Snapshots(
         *(heads["series"].to_numpy(), heads["time_s"].to_numpy(), places_m),
         *(snapshot, samples, completed_kinds(kinds, samples, snapshot, places_m)),
@@ -97,7 +96,7 @@ def _snapshots(table: pl.DataFrame, heads: pl.DataFrame, rows: pl.DataFrame) -> 
         delay_rate=optional("delay_rate", rows),
         turns=optional("turns", rows),
         passed=optional("direct_share", heads),
-        clear=None if blocked is None else ~blocked,
+        blocked_frames=optional("blocked_frames", heads),
         delay_error=_rounding(table["delay_s"]),
     )
 

@@ -35,6 +35,13 @@ def test_a_recorded_run_read_back_gives_the_same_metrics(label, tmp_path):
     assert rows.filter(kind="").select("time_s", "a", "b", "^._antenna$").is_unique().all()
 
 
+def test_it_keeps_the_two_state_blockage_of_interferers(tmp_path):
+    keys = {"duration_s": 0.3, "links.max_pairs": 20, "radio.channels": 1, "packets.padding": True}
+    keys |= {"channel.blockage": "two-state", "channel.blocked_fraction": 0.3}
+    (change, name), _ = round_trip("highway", keys, tmp_path, ["oracle"])
+    assert change < TOLERANCE, name
+
+
 def test_a_recording_has_the_geometry_of_the_run(keys, tmp_path, blank_figures):
     netsim.compare("highway", "ekf,oracle", overrides=keys, seeds=1, record="paths", out=tmp_path)
     rows = netsim.read_paths(tmp_path / "paths.parquet")
