@@ -12,6 +12,7 @@ from netsim.core.compiled import Array, kernel, pinned
 from netsim.core.timebase import CHUNK_FRAMES, CHUNK_SLOTS, FRAME_SLOTS, SLOT_S
 from netsim.engine.beam_details import DetailRecorder, SharedDetails
 from netsim.engine.driving import Driver
+from netsim.io import paged
 from netsim.mobility.trajectories import HEADING, TIME, X, Y
 from netsim.records import animation
 from netsim.records.slots import ALIGNING, IDLE, SlotLog
@@ -51,6 +52,7 @@ class SceneRecorder:
         slots = min(self.chunks * CHUNK_SLOTS, world.slots)
         shown = np.flatnonzero((motion.first_s <= slots * SLOT_S) & (motion.last_s >= 0)).tolist()
         tracks = {track: self._track(track) for track in shown}
+        paged.release(motion.samples)
         scene = {
             "duration_ms": slots,
             "frames": self.chunks * CHUNK_FRAMES,
