@@ -46,7 +46,7 @@ def met_by(arrivals: Arrivals, block: Record) -> Met:
 def _met(arrivals: Arrivals, panel: int, terms: int) -> Met:
     sine = field_of(arrivals, panel, SINE)
     rise = field_of(arrivals, panel, RISE) if terms else sine
-    return sine, rise, field_of(arrivals, panel, _scale_field(terms))
+    return sine, rise, field_of(arrivals, panel, _scale_field(terms > 0))
 
 
 @kernel
@@ -81,8 +81,8 @@ def own_lane(tables: BeamTables, beam: Beam, of_block: Lanes) -> float:
 
 
 @kernel
-def _scale_field(terms: int) -> int:
-    return ELEMENT_GAIN if terms else COLUMN_GAIN
+def _scale_field(rows_steer: bool) -> int:
+    return ELEMENT_GAIN if rows_steer else COLUMN_GAIN
 
 
 @kernel
@@ -126,7 +126,7 @@ def _look_up_block(tables: BeamTables, line: int, sine: float) -> Gain:
 def panel_peak(tables: BeamTables, codebook: int, arrivals: Arrivals, panel: int) -> Lanes:
     """No codeword's power gain is higher, along each path at one panel."""
     elements = tables.codewords[codebook, 0].most
-    amplitude = field_of(arrivals, panel, COLUMN_GAIN if elements > 0 else ELEMENT_GAIN)
+    amplitude = field_of(arrivals, panel, _scale_field(elements <= 0))
     return amplitude * amplitude * abs(elements)
 
 
@@ -147,7 +147,7 @@ def strongest_beam(tables: BeamTables, codebook: int, fields: Array, sample: int
     for panel in range(min(panels, len(fields))):
         own = fields[panel, :, np.uint32(sample)]
         elements = tables.codewords[codebook, 0].most
-        if best_power >= abs(elements) * own[COLUMN_GAIN if elements > 0 else ELEMENT_GAIN] ** 2:
+        if best_power >= abs(elements) * own[_scale_field(elements <= 0)] ** 2:
             continue
         sine, rise = (own[SINE] + 1.0) * 0.5 * (sines - 1), (own[RISE] + 1.0) * 0.5 * (rises - 1)
         column = int(sine + 0.5) if rises == 1 else min(int(sine), sines - 2)
@@ -156,7 +156,7 @@ def strongest_beam(tables: BeamTables, codebook: int, fields: Array, sample: int
             beam = tables.strongest[codebook, panel, row + corner // 2, column + corner % 2] + 0
             if beam >= 0 and beam != tried:
                 codeword, tried = tables.codewords[codebook, beam], beam
-                met = (own[SINE], own[RISE], own[_scale_field(codeword.terms)])
+                met = (own[SINE], own[RISE], own[_scale_field(codeword.terms > 0)])
                 found = squared(_response(tables, codeword, met))
                 best, best_power = (beam, found) if found > best_power else (best, best_power)
     return best

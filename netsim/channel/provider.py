@@ -6,6 +6,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from netsim.channel.path_loss import LIGHT_MPS
 from netsim.channel.scene import Scene
 from netsim.channel.walls import Buildings, Point
 from netsim.core.compiled import Array, Record, kernel
@@ -99,6 +100,17 @@ def place_of(pairs: AntennaPairs, pair: int, knot: int, end: int) -> Point:
 @kernel
 def apart_m(a: Point, b: Point) -> float:
     return math.sqrt((a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2 + (a[2] - b[2]) ** 2)
+
+
+@kernel
+def run_straight(path: Record, a: Point, b: Point, wavelength_m: float) -> float:
+    """Fill in a direct PATH, but for its amplitude. Returns its length."""
+    length_m = apart_m(a, b)
+    path.turns, path.delay_s = -length_m / wavelength_m, length_m / LIGHT_MPS
+    point_toward(path, 0, a, b)
+    for axis in range(3):
+        path.direction[1, axis] = -path.direction[0, axis]
+    return length_m
 
 
 @kernel

@@ -11,6 +11,7 @@ from netsim.core.compiled import Array, kernel
 from netsim.core.lanes import (
     LANES,
     Lanes,
+    in_every_lane,
     lane_numbers,
     lanes_with,
     load,
@@ -101,7 +102,7 @@ def transmission(
     toward = ((b[0] - a[0]) / length_m, (b[1] - a[1]) / length_m)
 
     first, stop = bodies_near(scene, min(one, other), max(one, other), scene.reach_m)
-    shares = where(lane_numbers() < 0, 0, 1)
+    shares = in_every_lane(1.0)
     for start in range(first, stop, LANES):
         centre_m, size_m, heading, height_m = load_boxes(boxes, start, a)
         before_m, aside_m, width_m = as_screen(centre_m, size_m, heading, toward)

@@ -7,16 +7,15 @@ import numpy as np
 
 from netsim.channel.bounces import THE_GROUND, Reflectors, choose_bounces, follow_bounce, kind_of
 from netsim.channel.budget import PathLoss, mean_amplitude
-from netsim.channel.path_loss import LIGHT_MPS, NLOS_SHADOWING
+from netsim.channel.path_loss import NLOS_SHADOWING
 from netsim.channel.provider import (
     OTHER,
     AntennaPairs,
     PathProvider,
     Paths,
     Surroundings,
-    apart_m,
     place_of,
-    point_toward,
+    run_straight,
 )
 from netsim.channel.scatter import (
     FADE_FRAMES,
@@ -120,11 +119,7 @@ def _add_direct(out: Paths, model: _Model, request: _Request, others: int) -> No
     for place, knot in enumerate(knots):
         a, b = place_of(pairs, pair, knot, 0), place_of(pairs, pair, knot, 1)
         path, passed = out.samples[out.offsets[pair], place], out.passed[pair, place]
-        distance_m, heights_m = apart_m(a, b), (a[2], b[2])
-        path.turns, path.delay_s = -distance_m / loss.wavelength_m, distance_m / LIGHT_MPS
-        point_toward(path, 0, a, b)
-        for axis in range(3):
-            path.direction[1, axis] = -path.direction[0, axis]
+        distance_m, heights_m = run_straight(path, a, b, loss.wavelength_m), (a[2], b[2])
         amplitude = model.shadow[place] * mean_amplitude(loss, distance_m, heights_m, passed > GONE)
         if passed > GONE:
             path.amplitude, model.scattered[place] = amplitude * passed, amplitude

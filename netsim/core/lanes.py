@@ -78,6 +78,12 @@ def lane_numbers() -> Lanes:
     return load(_NUMBERS, 0)
 
 
+@kernel
+def in_every_lane(value: float) -> Lanes:
+    """For `pick` and the reductions, which take no plain number."""
+    return 0 * lane_numbers() + value
+
+
 class _Vector(types.Type):  # type: ignore[misc]
     def __init__(self, element: Any) -> None:
         self.llvm = ir.VectorType(element, LANES)

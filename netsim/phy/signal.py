@@ -23,6 +23,7 @@ from netsim.core.compiled import Array, kernel
 from netsim.core.lanes import (
     LANES,
     Lanes,
+    in_every_lane,
     lane_numbers,
     lanes_with,
     load,
@@ -152,7 +153,7 @@ def block_signals(
             signal = product(block_gains(tables, lines, met, lane), own)
             count = add_to_taps(scratch.taps, count, span, start + lane, signal)
             real, imag = real + signal[0], imag + signal[1]
-    return real, imag, band_power(scratch.taps, count, band_hz, 0 * lane_numbers() + part)
+    return real, imag, band_power(scratch.taps, count, band_hz, in_every_lane(part))
 
 
 @kernel

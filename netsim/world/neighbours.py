@@ -45,7 +45,7 @@ class NeighbourFinder:
         near = self._near_cells(scene, pairs) if self._cells else self._near_vehicles(scene, pairs)
         turns = np.empty(len(near), bool)
         _find_turning(turns, near, scene.poses)
-        if not self._cells and len(near) > self._most:
+        if not self._cells:
             kept = turns.copy()
             kept[~turns] = worth_keeping(near[~turns], table, self._most, self._at_noise)
             near, turns = near[kept], turns[kept]

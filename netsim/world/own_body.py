@@ -7,7 +7,7 @@ import numpy as np
 from netsim.antenna.panels import Panel
 from netsim.channel.knife_edge import as_screen, screen_transmission
 from netsim.core.compiled import Array, Record, kernel
-from netsim.core.lanes import Lanes, lanes_with, where
+from netsim.core.lanes import Lanes, in_every_lane, lanes_with, where
 
 _FAR_M = 1000.0  # stands for the path's other end
 
@@ -35,7 +35,7 @@ def passing_share(panel: Record, toward: tuple[Lanes, Lanes, Lanes]) -> Lanes:
     )
     behind = before_m > 1e-6
     if not lanes_with(behind):
-        return where(behind, 0, 1)
+        return in_every_lane(1.0)
     heights_m = (panel.at_m[2], panel.at_m[2] + (before_m + _FAR_M) * z * scale)
     size_m = (width_m, body.height_m)
     share = screen_transmission(body.wavelength_m, before_m, _FAR_M, heights_m, aside_m, size_m)

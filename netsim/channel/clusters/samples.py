@@ -6,7 +6,7 @@ import numpy as np
 
 from netsim.channel.clusters.tables import AOD, ZOD
 from netsim.channel.path_loss import LIGHT_MPS
-from netsim.channel.provider import AntennaPairs, place_of, point_toward
+from netsim.channel.provider import AntennaPairs, place_of, run_straight
 from netsim.core.compiled import Array, Record, kernel
 from netsim.core.lanes import LANES, Lanes, load, store, where
 from netsim.core.maths import cos_sin
@@ -22,11 +22,8 @@ def write_direct(
     for index, knot in enumerate(knots):
         sample, link = path[index], links[index]
         sample.amplitude = math.sqrt(link.direct) * link.passed
-        sample.turns, sample.delay_s = -link.distance_m / wavelength_m, link.distance_m / LIGHT_MPS
         a, b = place_of(pairs, pair, knot, 0), place_of(pairs, pair, knot, 1)
-        point_toward(sample, 0, a, b)
-        for axis in range(3):
-            sample.direction[1, axis] = -sample.direction[0, axis]
+        run_straight(sample, a, b, wavelength_m)
 
 
 @kernel

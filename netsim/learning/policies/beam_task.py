@@ -12,6 +12,7 @@ from netsim.controllers.interface import KEEP, Decision, Setup
 from netsim.controllers.observation import Observation
 from netsim.core.compiled import Array, kernel
 from netsim.core.errors import InputError
+from netsim.core.maths import wrapped
 from netsim.core.motion import ECHO, OWN, PARTNER, SENSED
 from netsim.learning.policies.layout import (
     FEATURES,
@@ -164,22 +165,17 @@ def _describe_bearings(
             features[row],
         )
         bearing_rad, distance_m = bearings_rad[row], distances_m[row]
-        azimuth_rad = _wrapped(bearing_rad, math.pi)  # on the panel that faces the partner
+        azimuth_rad = wrapped(2 * bearing_rad) / 2  # on the panel that faces the partner
         off_beam_rad = azimuths_rad[seen.codebook, seen.beam] - bearing_rad
         feature[0] = math.log(np.maximum(distance_m, 1) / 100)
         feature[1] = azimuth_rad * (2 / math.pi)
         feature[2] = math.asinh(azimuth_rad * 30) / 2
         feature[3] = distance_m * math.sin(bearing_rad) / 10
         feature[4] = np.sign(math.cos(bearing_rad))
-        feature[5] = math.asinh(_wrapped(partner.heading_rad - own.heading_rad, math.tau) * 30)
+        feature[5] = math.asinh(wrapped(partner.heading_rad - own.heading_rad) * 30)
         feature[6] = (partner.speed_mps - own.speed_mps) / 5
         feature[7] = seen.tracking
         feature[8] = seen.sinr_db / 20
         feature[9] = seen.partner_sinr_db / 20
         feature[10] = (levels[seen.codebook, seen.beam] - 4.5) / 1.5
-        feature[11] = math.asinh(_wrapped(off_beam_rad, math.tau) * 30)
-
-
-@kernel
-def _wrapped(angle_rad: float, period_rad: float) -> float:
-    return (angle_rad + period_rad / 2) % period_rad - period_rad / 2
+        feature[11] = math.asinh(wrapped(off_beam_rad) * 30)
